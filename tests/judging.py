@@ -1,6 +1,7 @@
 """Running the judge as its users do, in processes of its own."""
 
 import contextlib
+import json
 import os
 import shlex
 import socket
@@ -83,6 +84,23 @@ def play(command, *texts, **fields):
     """The Result of just these transcripts, which are called 1.transcript, 2.transcript and so on."""
     files = tuple(TranscriptFile(f"{number}.transcript", text) for number, text in enumerate(texts, 1))
     return judge(command, transcripts=files, only_transcripts=True, **fields)
+
+
+def installed(module, folder):
+    """A function that judges a command by a module's suite, as if a package had brought that suite."""
+    name, site = module.suite.name, folder / "site"
+    (info := site / f"{name}-1.dist-info").mkdir(parents=True)
+    (info / "METADATA").write_text(f"Name: {name}\nVersion: 1\n")
+    (info / "entry_points.txt").write_text(f"[wirejudge.suites]\n{name} = own_suite:suite\n")
+    (site / "own_suite.py").write_text(Path(module.__file__).read_text())
+
+    def check(command, *args):
+        options = ("--protocol", name, "--server-cmd", command, "--json", "r.json")
+        done = run_cli(folder, "check", *options, *args, PYTHONPATH=str(site))
+        report = json.loads((folder / "r.json").read_text())
+        return done, {rule["id"]: rule["verdict"] for rule in report["rules"]}
+
+    return check
 
 
 def python_command(script, *args):

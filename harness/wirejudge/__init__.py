@@ -20,10 +20,12 @@ if TYPE_CHECKING:
     from wirejudge.spec.model import Action, Model, Outcome
     from wirejudge.spec.pattern import literal
     from wirejudge.spec.plan import Plan
+    from wirejudge.spec.referee import Expectation, Referee
     from wirejudge.spec.rule import Objection, Rule, rules_in
     from wirejudge.spec.suite import Check, Setting, Suite, python_module
-    from wirejudge.text import clip, decode_saved, printable
+    from wirejudge.text import clip, decode_saved, printable, suggestion
     from wirejudge.wire.breach import Breach, Symptom
+    from wirejudge.wire.dialogue import Dialogue
     from wirejudge.wire.moves import move
     from wirejudge.wire.play import Play
     from wirejudge.wire.request import Request
@@ -35,8 +37,10 @@ __all__ = [
     "Check",
     "Client",
     "Comment",
+    "Dialogue",
     "Duplex",
     "Event",
+    "Expectation",
     "Field",
     "Finding",
     "Form",
@@ -56,6 +60,7 @@ __all__ = [
     "Outcome",
     "Plan",
     "Play",
+    "Referee",
     "Request",
     "Rule",
     "Session",
@@ -74,6 +79,7 @@ __all__ = [
     "printable",
     "python_module",
     "rules_in",
+    "suggestion",
 ]
 _HOMES = {
     "errors": "Untestable UsageError",
@@ -86,10 +92,12 @@ _HOMES = {
     "spec.model": "Action Model Outcome",
     "spec.pattern": "literal",
     "spec.plan": "Plan",
+    "spec.referee": "Expectation Referee",
     "spec.rule": "Objection Rule rules_in",
     "spec.suite": "Check Setting Suite python_module",
-    "text": "clip decode_saved printable",
+    "text": "clip decode_saved printable suggestion",
     "wire.breach": "Breach Symptom",
+    "wire.dialogue": "Dialogue",
     "wire.moves": "move",
     "wire.play": "Play",
     "wire.request": "Request",

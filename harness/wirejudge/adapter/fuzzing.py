@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from wirejudge.adapter.trial import Halt, Trial
-from wirejudge.explore.diagnose import RUNS
+from wirejudge.explore.attempt import RUNS
 from wirejudge.explore.shrink import Shrinker
 from wirejudge.results import SILENT, Finding
 from wirejudge.spec.fuzzer import Fuzzer

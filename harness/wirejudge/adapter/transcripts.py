@@ -1,13 +1,22 @@
 """A transcript as a check. It spells out its expectations and names its own rule, so it needs no diagnosis."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from wirejudge.adapter.trial import Trial
+from wirejudge.adapter.trial import Halt, Trial
 from wirejudge.spec.suite import LAST_STAGE, Check, Suite
 from wirejudge.spec.transcript import TranscriptFile, Verb, parse
 from wirejudge.text import printable
+from wirejudge.wire.breach import Abandoned
+from wirejudge.wire.dialogue import Dialogue
 from wirejudge.wire.replay import Replay
+from wirejudge.wire.session import Session
+
+
+def _driver(trial: Trial, session: Session) -> object:
+    suite = trial.suite
+    return suite.game(Dialogue(session, trial.knowledge)) if suite.referee else suite.driver(trial, session)
 
 
 def transcript_check(suite: Suite[Any], file: TranscriptFile) -> Check:
@@ -20,10 +29,12 @@ def transcript_check(suite: Suite[Any], file: TranscriptFile) -> Check:
                 replay = Replay(
                     session,
                     file.path,
-                    driver=lambda: suite.driver(trial, session),
+                    driver=partial(_driver, trial, session),
                     on_other_text=lambda breach, rule: trial.blame(breach, rule, fatal=False, firm=True),
                 )
                 replay.play(transcript.steps)
+        except Abandoned as abandoned:
+            raise Halt(abandoned.rule) from None
         finally:
             trial.findings[:] = [replace(found, transcript=file.text, path=file.path) for found in trial.findings]
 

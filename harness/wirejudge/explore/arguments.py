@@ -10,8 +10,7 @@ from wirejudge.oracle.rehearsal import rehearse
 from wirejudge.results import Finding
 from wirejudge.spec.event import Kind
 from wirejudge.spec.plan import Plan
-from wirejudge.wire.breach import Breach
-from wirejudge.wire.listener import Abandoned
+from wirejudge.wire.breach import Abandoned, Breach
 from wirejudge.wire.play import Play
 from wirejudge.wire.sessions import Sessions
 

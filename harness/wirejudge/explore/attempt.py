@@ -1,8 +1,11 @@
 """One launch of a suite with a model, and what came of it."""
 
+import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
+from wirejudge.errors import Untestable
 from wirejudge.oracle import symptoms
 from wirejudge.oracle.knowledge import Knowledge
 from wirejudge.oracle.naming import rules_kept
@@ -11,12 +14,17 @@ from wirejudge.results import Finding
 from wirejudge.spec.model import GOING
 from wirejudge.spec.plan import Plan
 from wirejudge.spec.rule import Objection
-from wirejudge.wire.breach import Breach
-from wirejudge.wire.listener import Abandoned, Haste
+from wirejudge.wire.breach import Abandoned, Breach
+from wirejudge.wire.dialogue import Dialogue
+from wirejudge.wire.listener import Haste
 from wirejudge.wire.play import Play
+from wirejudge.wire.session import Session
 from wirejudge.wire.sessions import Sessions
 
-Script = Callable[[Play], object]
+Script = Callable[[Any], object]
+"""It is handed a Play, or in a suite with a referee a Dialogue."""
+RUNS = 5
+"""How often a game is played that does not always go the same way."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +64,8 @@ def attempt(
     check_id: str = "",
 ) -> Attempt:
     """Play until the first new fault. A Breach that is not the monitor's, such as a failed start, is passed on."""
+    if sessions.suite.referee:
+        return _refereed(sessions, knowledge, args, script, without, check_id)
     with sessions.open(knowledge.arguments or args) as session:
         play = Play(session, knowledge, without=without, haste=haste)
         breach, fatal, undecided = None, set[str](), ""
@@ -84,4 +94,44 @@ def attempt(
         any(step.action.verb in GOING and not step.certain for step in play.played),
         undecided,
         bool(haste and breach and breach.objections[0].symptom & symptoms.SILENCES),
+    )
+
+
+def _refereed(
+    sessions: Sessions,
+    knowledge: Knowledge,
+    args: Sequence[str],
+    script: Script,
+    without: frozenset[str],
+    check_id: str,
+) -> Attempt:
+    """A game is played again if a fault that comes by chance has ended it, or our own slowness may have spoilt it."""
+    for _ in range(RUNS):
+        with contextlib.ExitStack() as held:
+
+            def launch() -> Session:
+                held.close()
+                return held.enter_context(sessions.open(args))
+
+            play, stop = Dialogue(launch(), knowledge, without=without, relaunch=launch), None
+            try:
+                with play.session.checking(check_id):
+                    script(play)
+                    play.end()
+            except Abandoned as abandoned:
+                stop = abandoned
+            except Breach as breach:
+                if not breach.objections:
+                    raise
+                if symptoms.DOUBTFUL not in breach.objections[0].symptom:
+                    return Attempt(play.plan, (), breach.objections, breach.evidence, frozenset(play.monitor.kept))
+                doubt = breach.evidence.message
+                continue
+        doubt, hindered_by = "", {stop.rule} if stop else play.monitor.hindered_by
+        if not (stop and stop.by_chance):
+            break
+    if doubt:
+        raise Untestable(f"This machine was too slow for the server's timers, {RUNS} times in a row: {doubt}")
+    return Attempt(
+        play.plan, kept=frozenset(play.monitor.kept), hindered_by=frozenset(hindered_by), abandoned=bool(stop)
     )

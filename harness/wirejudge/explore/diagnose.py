@@ -23,7 +23,8 @@ from functools import partial
 from itertools import islice
 
 from wirejudge.explore.arguments import ignored_arguments
-from wirejudge.explore.attempt import Attempt, Script, attempt
+from wirejudge.explore.attempt import RUNS, Attempt, Script, attempt
+from wirejudge.explore.diagnose_moves import diagnose_moves
 from wirejudge.explore.retell import retell
 from wirejudge.explore.shrink import Shrinker
 from wirejudge.oracle import symptoms
@@ -38,7 +39,6 @@ from wirejudge.wire.listener import Haste
 from wirejudge.wire.play import Play
 from wirejudge.wire.sessions import NoStart, Sessions
 
-RUNS = 5
 _LAUNCHES, _CROWD = 80, 16
 _PACED = 12
 """The longest game that is played again with a pause after each action."""
@@ -48,9 +48,10 @@ def diagnose(
     sessions: Sessions, knowledge: Knowledge, failed: Attempt, args: tuple[str, ...], script: Script
 ) -> tuple[Finding, Lesson] | Attempt:
     """`script` played the game that failed. If there is no new fault, the result is an attempt without objections."""
+    if sessions.suite.referee:
+        return diagnose_moves(sessions, knowledge, failed, script)
     suite, controls = sessions.suite, _Controls(sessions, knowledge, failed)
-    unavoidable = frozenset({*suite.ordinary, *(rule.id for rule in suite.rules)})
-    if cause := _muddled_race(failed, [each for each in knowledge.lessons if each.trigger <= unavoidable]):
+    if cause := _muddled_race(failed, [each for each in knowledge.lessons if each.trigger <= suite.unavoidable]):
         return _put_down_to(cause, failed)
     remark, steady = "", controls.shrink()
     if not steady:

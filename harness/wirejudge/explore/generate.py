@@ -25,17 +25,25 @@ _BATCH = 9
 """Hypothesis keeps the first tenth of a run's examples small, so runs are kept under ten."""
 
 
+def _texts(values: Iterable[object]) -> tuple[str, ...]:
+    return tuple(map(str, values))
+
+
 def plans(suite: Suite[Any]) -> st.SearchStrategy[Plan]:
     if suite.fuzzer:
         return suite.fuzzer.plans()
-    model, actions = CheckedModel(suite), suite.actions
+    actions, referee = suite.actions, suite.referee
     assert actions
+    if referee:
+        launches = (suite.launches() if suite.launches else st.just(suite.parameters.values())).map(_texts)
+        return launches.flatmap(lambda args: actions(referee(args)).map(lambda moves: Plan(args, tuple(moves))))
+    model = CheckedModel(suite)
     styles = [{feature} for feature in sorted(DELIVERY.intersection(suite.features))]
     delivery = st.sampled_from([set[str](), *styles, *[{CONCURRENT}] * (CONCURRENT in suite.features), set()])
 
     @st.composite
     def games(draw: st.DrawFn) -> Plan:
-        args = tuple(map(str, draw(suite.launches()) if suite.launches else suite.parameters.values()))
+        args = _texts(draw(suite.launches()) if suite.launches else suite.parameters.values())
         position, played = Position(model, model.start(args)), list[Action]()
         for _ in range(LENGTH):
             try:
@@ -99,12 +107,21 @@ def edges(model: CheckedModel, plan: Plan) -> Iterator[object]:
         before = kind
 
 
+def _runs_of_moves(plan: Plan) -> Iterator[object]:
+    """The situations that a referee's game reaches: its arguments, and each move after each one or two others."""
+    moves = plan.actions
+    yield from (plan.args, *moves, *itertools.pairwise(moves))
+    yield from zip(*([move[0] for move in moves[skip:]] for skip in range(3)), strict=False)
+
+
 def choose_corpus(suite: Suite[Any], seed: int, candidates: int) -> tuple[list[Plan], int, int]:
     """The few games that together reach most edges; how many they reach; and how many all candidates do."""
     reach: Callable[[Plan], Iterable[object]]
     games: Sequence[Plan] = list(itertools.islice(draw(suite, seed), candidates))
     if suite.fuzzer:
         reach, size = suite.fuzzer.edges, suite.fuzzer.corpus_size
+    elif suite.referee:
+        reach, size = _runs_of_moves, suite.corpus_size
     else:
         model, size = CheckedModel(suite), suite.corpus_size
         reach = lambda plan: edges(model, plan)  # noqa: E731

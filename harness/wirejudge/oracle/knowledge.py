@@ -29,6 +29,9 @@ class Lesson:
     """What the server plays with, if it ignores its arguments."""
     slowest: float = 0.0
     """The most seconds that it was seen to take over a reply."""
+    by_chance: bool = False
+    """The fault does not show every time, so a game that it ends is worth playing again."""
+    crashes: bool = False
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,11 @@ GOES_ON = "goes-on"  # with OPEN: the server still answers on it
 EXIT = "exit"  # comes with one of the next three
 STAYS, EXIT_STATUS, CHILD = "stays", "exit-status", "child"
 
-FATAL = frozenset({GARBAGE, REFUSED, CLOSED, DIED})
+STUCK = "stuck"  # a referee cannot follow the game any further
+DOUBTFUL = "doubtful"  # a referee says that our own slowness may be the cause
+CHANCE = "chance"  # the fault does not show every time
+
+FATAL = frozenset({GARBAGE, REFUSED, CLOSED, DIED, STUCK})
 """After these a game cannot go on."""
 SILENCES = frozenset({MISSING, UNFINISHED, OPEN, STAYS, CHILD})
 """It takes a whole wait to be sure of these."""

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import tempfile
 import termios
+import time
 import tty
 from collections.abc import Sequence
 
@@ -58,6 +59,7 @@ class Server:
         subject: str = SERVER,
     ) -> None:
         """`alone` says that this process has no other children."""
+        self.began = time.monotonic()
         platform.adopt_orphans()
         ours, theirs = os.openpty() if terminal else os.pipe()
         if terminal:

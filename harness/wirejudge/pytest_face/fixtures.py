@@ -8,6 +8,7 @@ from wirejudge.errors import UsageError
 from wirejudge.oracle.knowledge import Knowledge
 from wirejudge.spec.rule import Rule
 from wirejudge.wire.breach import Breach
+from wirejudge.wire.dialogue import Dialogue
 from wirejudge.wire.play import Play
 from wirejudge.wire.session import Session
 from wirejudge.wire.sessions import Sessions
@@ -42,5 +43,5 @@ class Servers(contextlib.ExitStack):
     def start_game(self, *args: object) -> Any:
         suite, session = self._sessions.suite, self.start(*args)
         if suite.model:
-            return suite.game(Play(session))
+            return suite.game(Dialogue(session) if suite.referee else Play(session))
         return suite.driver(_StrictTrial(self._sessions, None, Knowledge()), session)

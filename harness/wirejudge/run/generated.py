@@ -18,14 +18,17 @@ from wirejudge.spec.plan import Plan, read_corpus
 from wirejudge.spec.suite import LAST_STAGE, Check, Suite
 from wirejudge.spec.transcript import TranscriptFile
 from wirejudge.text import count, read_saved
+from wirejudge.wire.dialogue import Dialogue
 from wirejudge.wire.play import Play
 from wirejudge.wire.sessions import NoStart
 
 SHORT_SEARCH = 6
 
 
-def _play(suite: Suite[Any], plan: Plan, play: Play) -> None:
-    if plan.format > 1:
+def _play(suite: Suite[Any], plan: Plan, play: Play | Dialogue) -> None:
+    if isinstance(play, Dialogue):
+        play.replay(plan.actions)
+    elif plan.format > 1:
         play.do(*plan.actions)
     elif suite.play_format_1:
         suite.play_format_1(suite.game(play), plan.actions)

@@ -8,8 +8,9 @@ from wirejudge.explore.together import Turnout, play_together
 from wirejudge.oracle.knowledge import Knowledge
 from wirejudge.oracle.naming import matching
 from wirejudge.results import Verdict
-from wirejudge.run.checking import Report, Task, reported, run_task
+from wirejudge.run.checking import Report, Task, reported, run_task, unplayed
 from wirejudge.spec.suite import Check
+from wirejudge.text import printable
 from wirejudge.wire.listener import SUSPECTING
 from wirejudge.wire.sessions import NoStart, Sessions
 
@@ -52,6 +53,13 @@ class _Player:
             return list(map(self._alone, checks))
         except Exception:  # a mistake in the suite or in the judge, which the check that has it reports when alone
             return list(map(self._alone, checks))
+        reasons = turnout.untestable
+        skipped = [
+            Report(unplayed(c, Verdict.SKIPPED, note=printable(reasons[c.id]))) for c in checks if c.id in reasons
+        ]
+        return [*skipped, *self._judged(turnout, [check for check in checks if check.id not in reasons], chances)]
+
+    def _judged(self, turnout: Turnout, checks: Sequence[Check], chances: int) -> list[Report]:
         played = [check for check in checks if check.id in turnout.played]
         alone = {turnout.stopped_at.id: self._alone(turnout.stopped_at)} if turnout.stopped_at else {}
         if turnout.stopped_at and turnout.breach and not self._explains(turnout, checks, alone, chances):

@@ -20,6 +20,7 @@ class Kind(StrEnum):
     CLOSED = "closed"  # by the server
     OUTPUT = "output"
     EXIT = "exit"
+    SILENCE = "silence"  # a wait ran out. Only a referee hears of it, and no log has it
     GAP = "gap"  # stands for events that were left out
 
 

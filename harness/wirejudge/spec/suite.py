@@ -20,6 +20,7 @@ from wirejudge.spec.form import Form
 from wirejudge.spec.framing import Framing, Lines
 from wirejudge.spec.fuzzer import Fuzzer
 from wirejudge.spec.model import Model
+from wirejudge.spec.referee import Referee
 from wirejudge.spec.rule import Objection, Rule
 from wirejudge.text import printable
 
@@ -137,7 +138,8 @@ class Suite(Generic[Driver]):
     default: bool = False
     checks: list[Check] = field(default_factory=list)
     shared: list[SharedGame] = field(default_factory=list)
-    model: Model[Any] | None = None
+    model: Model[Any] | Callable[[Sequence[str]], Referee] | None = None
+    """A Model, or a function that makes a Referee from the server's arguments."""
     features: Mapping[str, Rule] = field(default_factory=dict)
     """Which rule a fault breaks. The first entry whose tags, parted by spaces, all belong to the fault decides."""
     ordinary: Collection[str] = ()
@@ -146,9 +148,12 @@ class Suite(Generic[Driver]):
     """Keyed like `features`, with the broken rule's id as one more tag. The first match replaces the rule's hint."""
     forms: Sequence[Form] = ()
     game: Callable[[Any], Any] = lambda play: play
-    """Makes what a check is handed, from a Play."""
+    """Makes what a check is handed, from a Play or, with a referee, from a Dialogue."""
+    abridged: Callable[[str], str] = lambda message: message
+    """A message as reports show it, where its own words are too many to read."""
     actions: Callable[[Any], SearchStrategy[Any]] | None = None
-    """From a state, what may be done next in a generated game: a message's text, an Action, or several."""
+    """From a state, what may be done next in a generated game: a message's text, an Action, or several.
+    From a new referee, a whole game: a list of moves, each a tuple of its name and arguments."""
     launches: Callable[[], SearchStrategy[Sequence[object]]] | None = None
     """The server's arguments in generated games, if not the usual ones."""
     corpus: Path | None = None
@@ -169,6 +174,15 @@ class Suite(Generic[Driver]):
     @property
     def judges_client(self) -> bool:
         return self.subject != SERVER
+
+    @property
+    def referee(self) -> Callable[[Sequence[str]], Referee] | None:
+        return self.model if callable(self.model) else None
+
+    @property
+    def unavoidable(self) -> frozenset[str]:
+        """The tags that no game can be made to do without."""
+        return frozenset({*self.ordinary, *(rule.id for rule in self.rules)})
 
     @property
     def can_fuzz(self) -> bool:

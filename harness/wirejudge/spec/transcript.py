@@ -152,7 +152,8 @@ def _header(key: str, value: str, suite: Suite[Any]) -> tuple[str, ...]:
 
 def _follow(step: Step, ended: dict[str, int | None], suite: Suite[Any]) -> None:
     """Refuse a step that cannot be taken. `ended` holds, for each client, the line on which it went."""
-    needs = {Verb.AUDIT: suite.audit or suite.model, Verb.WAITS: suite.model, Verb.PLAYS: suite.moves}
+    model = None if suite.referee else suite.model
+    needs = {Verb.AUDIT: suite.audit or model, Verb.WAITS: model, Verb.PLAYS: suite.moves or suite.referee}
     if not needs.get(step.verb, True):
         raise ValueError(f"{suite.name} has no model to ask")
     if step.verb is Verb.CHECK and step.text not in (ids := [check.id for check in suite.checks]):

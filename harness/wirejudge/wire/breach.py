@@ -3,6 +3,7 @@
 from dataclasses import replace
 from enum import Enum, auto
 
+from wirejudge.oracle.knowledge import Lesson
 from wirejudge.results import Finding
 from wirejudge.spec.rule import Objection
 
@@ -31,3 +32,11 @@ class Breach(AssertionError):
 
     def saying(self, more: str) -> "Breach":
         return Breach(self.symptom, replace(self.evidence, message=f"{self.evidence.message} {more}"))
+
+
+class Abandoned(Exception):
+    """The game has met a known fault after which it cannot go on."""
+
+    def __init__(self, lesson: Lesson) -> None:
+        super().__init__(lesson.rule)
+        self.rule, self.by_chance = lesson.rule, lesson.by_chance

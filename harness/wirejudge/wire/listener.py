@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from typing import NoReturn
 
 from wirejudge.oracle import symptoms
-from wirejudge.oracle.knowledge import Knowledge, Lesson
+from wirejudge.oracle.knowledge import Knowledge
 from wirejudge.oracle.monitor import Monitor
 from wirejudge.process.clock import MOMENT, REPLY, Patience
 from wirejudge.results import SILENT
 from wirejudge.spec.event import Event, Kind
 from wirejudge.spec.rule import Objection
 from wirejudge.text import from_wire, to_wire
-from wirejudge.wire.breach import Breach, Symptom
+from wirejudge.wire.breach import Abandoned, Breach, Symptom
 from wirejudge.wire.session import Client, Session
 
 _BRIEF, _UNSAMPLED = 0.15, 0.08
@@ -33,14 +33,6 @@ class Haste:
 
 SUSPECTING = Haste(least=Patience(0.5, REPLY.cpu))
 """For games that look for faults: long enough for a JVM, which may rest for 0.3 s before it exits."""
-
-
-class Abandoned(Exception):
-    """The game has met a known fault after which it cannot go on."""
-
-    def __init__(self, lesson: Lesson) -> None:
-        super().__init__(lesson.rule)
-        self.rule = lesson.rule
 
 
 class Listener:

@@ -3,35 +3,35 @@
 import inspect
 import shlex
 from collections.abc import Callable, Sequence
-from contextvars import ContextVar
 from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any, ParamSpec, cast
 
 from wirejudge.errors import UsageError
-from wirejudge.spec.transcript import Step, Verb
+from wirejudge.spec.referee import Move
 from wirejudge.text import suggestion
 
-Method = TypeVar("Method", bound=Callable[..., None])
-_under_way = ContextVar("under_way", default=False)
+Arguments = ParamSpec("Arguments")
 
 
-def move(method: Method) -> Method:
-    """Mark a method of a driver, whose arguments are texts. A failure's transcript then lists such calls."""
+def move(method: Callable[Arguments, None]) -> Callable[Arguments, bool]:
+    """Mark a method of a game, whose arguments are texts. A failure's transcript then lists such calls.
+
+    The method now returns whether it was made, as the engine may skip a move that would meet a known fault.
+    """
+    name = method.__name__.replace("_", "-")
 
     @wraps(method)
-    def noted(driver: Any, *args: str) -> None:
-        step = Step(Verb.PLAYS, text=shlex.join([method.__name__.replace("_", "-"), *args]))
-        if _under_way.get():  # one move may be made of others, which need no step of their own
-            return method(driver, *args)
-        driver.session.moves.append(step)
-        token = _under_way.set(True)
-        try:
-            return method(driver, *args)
-        finally:
-            _under_way.reset(token)
+    def noted(game: Any, *args: str) -> bool:
+        def perform(chosen: Move) -> None:
+            if chosen[0] == name:
+                cast(Any, method)(game, *chosen[1:])
+            else:
+                performer(game)(chosen)
+
+        return bool(game.session.on_move((name, *args), perform))
 
     setattr(noted, "is_move", True)  # noqa: B010
-    return cast(Method, noted)
+    return cast(Callable[Arguments, bool], noted)
 
 
 def performer(driver: Any) -> Callable[[Sequence[str]], None]:

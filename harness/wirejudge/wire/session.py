@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import shlex
 import socket
 import time
 import traceback
@@ -24,6 +25,7 @@ from wirejudge.results import Finding
 from wirejudge.spec import transcript
 from wirejudge.spec.event import Event, Kind
 from wirejudge.spec.framing import Lines
+from wirejudge.spec.referee import Move
 from wirejudge.spec.rule import Objection
 from wirejudge.spec.suite import Suite
 from wirejudge.spec.transcript import Step, Verb
@@ -47,13 +49,24 @@ class Session:
     """
 
     def __init__(
-        self, suite: Suite[Any], server: Server, address: Address, args: Sequence[str], *, fixed_port: bool | None
+        self,
+        suite: Suite[Any],
+        server: Server,
+        address: Address,
+        args: Sequence[str],
+        *,
+        fixed_port: bool | None,
+        is_given: Callable[[str], bool] = lambda placeholder: False,
     ) -> None:
+        """`is_given` says whether the server is told the value of a placeholder, such as port."""
+        self.is_given = is_given
         self.suite, self.server, self.address, self.args = suite, server, address, tuple(args)
         self.events: list[Event] = []
         self.script: list[Step] = []
         self.moves: list[Step] = []
         """If a driver notes its moves, they replay the game instead of the script."""
+        self.on_move: Callable[[Move, Callable[[Move], object]], bool] = self._note_move
+        self._in_move = False
         self.judged_by_caller: int | None = None
         """How long the script was when a message was last handed out unjudged."""
         self.clients: list[Client] = []
@@ -62,6 +75,17 @@ class Session:
         self._unlogged = b""
         self._log_output(server.output.kept())
         server.output.on_data = self._log_output
+
+    def _note_move(self, move: Move, perform: Callable[[Move], object]) -> bool:
+        """One move may be made of others, which need no step of their own."""
+        inner, self._in_move = self._in_move, True
+        if not inner:
+            self.moves.append(Step(Verb.PLAYS, text=shlex.join(move)))
+        try:
+            perform(move)
+        finally:
+            self._in_move = inner
+        return True
 
     def _log_output(self, data: bytes) -> None:
         if self.server.output.size <= _OUTPUT_IN_PLACE:
@@ -183,6 +207,8 @@ class Session:
         if (hidden := len(events) - _FIRST_EVENTS - _LAST_EVENTS) > 1:
             gap = Event(Kind.GAP, text=count(hidden, "more event"))
             events = [*events[:_FIRST_EVENTS], gap, *events[-_LAST_EVENTS:]]
+        talk = (Kind.SEND, Kind.WRITE, Kind.RECEIVE)
+        events = [replace(each, text=self.suite.abridged(each.text)) if each.kind in talk else each for each in events]
         shown = [Event(each.kind, each.client, printable(clip(each.text, _EVENT_TEXT))) for each in events]
         caret = None
         if event is not None:

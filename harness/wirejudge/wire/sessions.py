@@ -35,6 +35,7 @@ class Sessions:
                 script, arguments = transcript.write(values, [Step(Verb.PRINTS_PORT)]), self.suite.describe(values)
                 evidence = Finding(None, str(failure), arguments, output=failure.output, transcript=script)
                 raise NoStart(Symptom.DIED, evidence) from None
-            session = Session(self.suite, server, address, values, fixed_port=self.launcher.habits.fixed)
+            fixed, is_given = self.launcher.habits.fixed, self.launcher.passes
+            session = Session(self.suite, server, address, values, fixed_port=fixed, is_given=is_given)
             held.callback(session.close)
             yield session

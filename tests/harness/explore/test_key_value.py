@@ -1,13 +1,12 @@
 """A suite that is only a model and a strategy, installed as a package would be."""
 
-import json
 from itertools import islice
 from pathlib import Path
 
 import pytest
 
 from tests import key_value
-from tests.judging import python_command, run_cli
+from tests.judging import installed, python_command
 from wirejudge.explore.generate import choose_corpus, draw
 from wirejudge.spec.plan import Plan
 
@@ -18,19 +17,8 @@ def server(fault):
 
 @pytest.fixture
 def check(tmp_path):
-    info = tmp_path / "site" / "kv-1.dist-info"
-    info.mkdir(parents=True)
-    (info / "METADATA").write_text("Name: kv\nVersion: 1\n")
-    (info / "entry_points.txt").write_text("[wirejudge.suites]\nkv = key_value:suite\n")
-    (info.parent / "key_value.py").write_text(Path(key_value.__file__).read_text())
-
-    def run(fault, *args):
-        options = ("--protocol", "kv", "--server-cmd", server(fault), "--json", "r.json")
-        done = run_cli(tmp_path, "check", *options, *args, PYTHONPATH=str(info.parent))
-        report = json.loads((tmp_path / "r.json").read_text())
-        return done, {rule["id"]: rule["verdict"] for rule in report["rules"]}
-
-    return run
+    judge = installed(key_value, tmp_path)
+    return lambda fault, *args: judge(server(fault), *args)
 
 
 def test_a_correct_store_passes_its_races_and_the_live_search(check):
