@@ -101,13 +101,13 @@ class _Controls:
     def _drop_features(self) -> None:
         """The first control has no feature at all, which settles most faults."""
         order = [word for key in self._suite.features for word in key.split()]
-        if not self._features or self._is_settled or self._fails_without(self._features) or len(self._features) == 1:
-            return
-        for feature in sorted(
-            self._features, key=lambda each: (order.index(each) if each in order else len(order), each)
-        ):
-            if feature in self._features and not self._is_settled:
-                self._fails_without(frozenset({feature}))
+        while self._features and not self._is_settled and self._fails_without(self._features):
+            pass  # the stand-ins may have brought features of their own
+        needed = self._features if len(self._features) == 1 else frozenset()
+        while (untried := self._features - needed) and not self._is_settled:
+            feature = min(untried, key=lambda each: (order.index(each) if each in order else len(order), each))
+            if not self._fails_without(frozenset({feature})):
+                needed |= {feature}
 
     @property
     def _is_settled(self) -> bool:

@@ -154,6 +154,8 @@ class Hearing:
         tag = _ABSENCES.get(breach.symptom, symptoms.MISSING)
         if tag == symptoms.DIED and not session.server.status:  # an orderly end is no crash
             tag = symptoms.CLOSED if awaited else symptoms.MISSING
+        if tag == symptoms.CLOSED and symptoms.GOES_ON in expected.tags:
+            tag = symptoms.MISSING
         symptom = frozenset({tag, *expected.tags})
         return Objection(expected.rule, breach.evidence.message, at, breach.evidence.column or 0, symptom)
 

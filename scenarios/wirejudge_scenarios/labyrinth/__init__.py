@@ -2,26 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from pathlib import Path
+from typing import Any
 
-from wirejudge.adapter.fuzzing import corpus_checks
-from wirejudge.errors import UsageError
-from wirejudge.framing import JsonStream
-from wirejudge.spec.suite import CLIENT, Setting, Suite, python_module
-from wirejudge.text import suggestion
-from wirejudge_scenarios.labyrinth import boards, checks, players, rules, wire
-from wirejudge_scenarios.labyrinth.fuzzing import fuzzer_for
+from wirejudge import JsonStream, Request, Setting, Suite, UsageError, python_module, suggestion
+from wirejudge_scenarios.labyrinth import boards, checks, features, generated, players, rules, wire
 from wirejudge_scenarios.labyrinth.game import Game
-
-if TYPE_CHECKING:
-    from wirejudge.wire.request import Request
+from wirejudge_scenarios.labyrinth.referee import Referee
 
 _SETTINGS: dict[str, Setting] = {"dialect": "memo", "timeout": 0.0, "wait": 20.0, "players": 0, "multi_goal": False}
-_SETTINGS[CLIENT] = False
-_REFERENCE = python_module("wirejudge_reference.labyrinth")
+_SETTINGS |= {"void": False, "strategy": "", "client": False}
 
 
-def _client(request: "Request") -> int:
+def _client(request: Request) -> int:
     from wirejudge_clients.labyrinth.command import play
 
     return play(request)
@@ -37,36 +31,36 @@ def _variant(given: Mapping[str, Setting]) -> Suite[Any]:
         raise UsageError("The settings timeout and wait take seconds, above 0 and at most 600.")
     if given["players"] not in ((0, 2, 3, 4, 5, 6) if memo else (0,)) or (memo and given["multi_goal"]):
         raise UsageError("The setting players takes 2 to 6 in the memo dialect, and multi_goal is for the course one.")
-    if given[CLIENT]:
+    if given["client"]:
         return players.suite_for(given)
-    fuzzer = fuzzer_for(settings)
-    made = Suite(
+    course = ["--dialect", "course", "--wait", f"{settings['wait']:g}", "--timeout", f"{settings['timeout']:g}"]
+    course += ["--multi-goal"] * bool(given["multi_goal"])
+    made: Suite[Game] = Suite(
         name="labyrinth",
-        rules=rules.MEMO,
-        driver=Game,
-        parameters=dict(zip(("players", "timeout"), checks.arguments(settings), strict=True)),
-        arguments=("--players", "{players}", "--timeout", "{timeout}"),
-        reference=_REFERENCE,
+        rules=rules.MEMO if memo else rules.COURSE,
+        model=partial(Referee, settings),
+        game=Game,
+        features=features.RULES,
+        ordinary=["ejection"],
+        hints=features.HINTS,
+        parameters=dict(zip(("players", "timeout" if memo else "board"), checks.arguments(settings), strict=True)),
+        arguments=("--players", "{players}", "--timeout", "{timeout}") if memo else ("{port}",),
+        stdin=None if memo else lambda args: boards.deal(args).to_json(),
+        reference=python_module("wirejudge_reference.labyrinth", *(() if memo else course)),
         framing=JsonStream,
         json=True,
-        moves=True,
+        abridged=wire.abridged_text,
         settings=settings,
-        fuzzer=fuzzer,
+        actions=generated.games,
+        launches=partial(generated.launches, settings),
+        # The committed games say how many play, so they are not for a server whose number is fixed.
+        corpus=None if given["players"] else Path(__file__).with_name(f"corpus-{dialect}.jsonl"),
         variant=_variant,
         client=_client,
-        checks=checks.checks_for(settings) + corpus_checks(fuzzer, checks.Stage.TROUBLE),
+        revision="2",
     )
-    if memo:
-        return made
-    waits = ("--wait", f"{settings['wait']:g}", "--timeout", f"{settings['timeout']:g}")
-    return replace(
-        made,
-        rules=rules.COURSE,
-        parameters=dict(zip(("players", "board"), checks.arguments(settings), strict=True)),
-        arguments=("{port}",),
-        stdin=lambda args: boards.deal(args).to_json(),
-        reference=(*_REFERENCE, "--dialect", "course", *waits, *["--multi-goal"] * bool(given["multi_goal"])),
-    )
+    checks.register(made)
+    return made
 
 
 suite = replace(_variant(_SETTINGS), settings=_SETTINGS)

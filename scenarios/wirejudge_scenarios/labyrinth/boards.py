@@ -6,13 +6,14 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from wirejudge.errors import UsageError
+from wirejudge import UsageError
 from wirejudge_reference.labyrinth import data
 from wirejudge_reference.labyrinth.board import DEGREES, Board, Coordinate, Direction, Slide, Tile
 from wirejudge_reference.labyrinth.state import Avatar, Move, State
 
 ILLEGAL: tuple[str, ...] = ("unreachable", "undo", "odd-row", "odd-column", "off-board")
 ILLEGAL += ("stay", "no-such-row", "negative-row", "odd-degree")
+LARGEST = 50
 
 
 def board(rows: int, columns: int, number: int) -> Board:
@@ -62,7 +63,7 @@ def deal(args: Sequence[str]) -> Deal:
         players, (rows, columns), extra = int(args[0]), map(int, size.split("x")), int(more or 0)
     except ValueError:
         raise UsageError(f"'{' '.join(args)}' is no number of players and size of board, such as: 6 7x7") from None
-    tiles = board(rows, columns, 0) if 2 <= min(rows, columns) <= max(rows, columns) <= 50 else None
+    tiles = board(rows, columns, 0) if 2 <= min(rows, columns) <= max(rows, columns) <= LARGEST else None
     if not tiles or not 0 < players <= min(len(tiles.fixed), len(data.COLORS)):
         raise UsageError(f"A board of {size} cannot seat {players} players.")
     homes, goals = tiles.fixed[:players], tiles.fixed[::-1][:players]

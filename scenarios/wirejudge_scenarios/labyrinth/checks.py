@@ -1,65 +1,84 @@
 """The scripted checks. They are registered anew for each choice of settings."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import IntEnum
+from functools import partial, wraps
 from typing import Any
 
-from wirejudge.spec.rule import Rule
-from wirejudge.spec.suite import Check, Setting
-from wirejudge_scenarios.labyrinth import boards, rules, wire
-from wirejudge_scenarios.labyrinth.attempts import runner
-from wirejudge_scenarios.labyrinth.game import NAMES, Game
+from wirejudge import Rule, Setting, Suite
+from wirejudge_scenarios.labyrinth import boards, rules
+from wirejudge_scenarios.labyrinth.game import Game
 from wirejudge_scenarios.labyrinth.model import ROUNDS
 
-Play = Callable[..., None]
-UNHURRIED = 30
-"""The timeout for games in which nobody hangs, long enough for any load."""
+Play = Callable[[Game], None]
+Stage = IntEnum("Stage", "START SIGN_UP TURNS GOALS ENDINGS TROUBLE", start=0)
+_CHECKS: dict[str, tuple[Play, Rule, str, dict[str, Any], dict[str, Any]]] = {}
+_SHARED: list[tuple[str, dict[str, Any]]] = [
+    ("listens a_game_starts the_first_state envelopes turn_order no_goals_in_sight every_slide_and_turn "
+     "riding_and_falling a_round_of_passes", {"players": 6}),
+    ("other_ids reaching_goals another_size getting_home", {"board": "5x9"}),
+    ("leaving_the_lobby a_game_under_way ties_share", {"board": "9x5-resumed"}),
+    ("split_replies nearest_wins", {}),
+    ("other_spellings heading_home_beats_being_near", {"players": 4}),
+    ("illegal_slides clearing_away the_result_line game_after_game signing_up_meanwhile", {"players": 6}),
+    ("illegal_walks a_thousand_rounds", {"players": 6}),
+    ("names slow_players an_ejection_is_no_move", {"timed": True}),
+]  # fmt: skip
 
 
-class Stage(IntEnum):
-    START = 0
-    SIGN_UP = 1
-    TURNS = 2
-    GOALS = 3
-    ENDINGS = 4
-    TROUBLE = 5
+def arguments(settings: Mapping[str, Setting], players: int = 3, board: str = "7x7", timed: bool = False) -> list[str]:
+    """A full lobby spares the course's wait. Where nobody hangs, the timeout is long enough for any load."""
+    if settings["dialect"] == "course":
+        return ["2" if players == 2 else "6", board]
+    return [str(settings["players"] or players), f"{settings['timeout'] if timed else 30:g}"]
 
 
-_REGISTERED: list[tuple[Rule, Stage, Play, dict[str, Any]]] = []
+def check(rule: Rule, stage: int, only: str = "", vital: bool = False, **shape: Any) -> Callable[[Play], None]:
+    """`only` names a dialect or the setting multi_goal. `shape` is passed on to `arguments`."""
+
+    def note(play: Play) -> None:
+        @wraps(play)
+        def unless_over(game: Game) -> None:
+            game.play.needs_room(game.is_open or bool(game.to_move))
+            play(game)
+
+        _CHECKS[play.__name__.removeprefix("test_")] = unless_over, rule, only, shape, {"stage": stage, "vital": vital}
+
+    return note
 
 
-def check(rule: Rule, stage: Stage, **options: Any) -> Callable[[Play], Play]:
-    """`only` names a dialect, `players` and `board` shape the game, `timed` asks for the short timeout,
-    and `cases` are passed on to the check, a few to a game.
-    """
-    return lambda play: _REGISTERED.append((rule, stage, play, options)) or play  # type: ignore[func-returns-value]
+def register(suite: Suite[Game]) -> None:
+    settings, chosen = suite.settings, {}
+    for name, (play, rule, only, shape, options) in _CHECKS.items():
+        if only in ("", settings["dialect"]) or settings.get(only):
+            chosen[name] = suite.check(rule, args=arguments(settings, **shape), **options)(play)
+    for names, shape in _SHARED:
+        suite.share(*(chosen[name] for name in names.split() if name in chosen), args=arguments(settings, **shape))
 
 
-def arguments(
-    settings: Mapping[str, Setting], players: int = 0, board: str = "7x7", *, timed: bool = False
-) -> tuple[str, str]:
-    if settings["dialect"] == "course":  # a full lobby spares the wait
-        return str(players if players == 2 else len(NAMES)), board
-    return str(settings["players"] or players or 3), f"{settings['timeout'] if timed else UNHURRIED:g}"
+def _end(game: Game, kind: str = "pass") -> None:
+    game.play.finish(partial(game.finish, kind))
 
 
-def checks_for(settings: Mapping[str, Setting]) -> list[Check]:
-    checks = []
-    for rule, stage, play, given in _REGISTERED:
-        options = dict(given)
-        wanted = options.pop("only", settings["dialect"]) == settings["dialect"]
-        if wanted and (not options.pop("multi_goal", False) or settings["multi_goal"]):
-            shape = {key: options.pop(key) for key in ("players", "board", "timed") if key in options}
-            cases = [case for case in options.pop("cases", ()) if case != "propose" or settings["dialect"] == "memo"]
-            run, title = runner(play, arguments(settings, **shape), cases), (play.__doc__ or "").strip()
-            checks.append(Check(f"{rule.id}/{play.__name__.removeprefix('test_')}", title, rule, run, stage, **options))
-    return checks
+def _end_round(game: Game) -> None:
+    game.turn("wander")
+    if game.to_move:
+        game.turn(*["wander"] * (-game.referee.matches[0].turns % len(game.referee.alive)))
+
+
+def _in_games(game: Game, cases: Sequence[str], survivors: int) -> Iterator[Sequence[str]]:
+    """Each case costs a player, so a server with few seats needs several games."""
+    each = max(1, game.size - survivors)
+    for first in range(0, len(cases), each):
+        if not first or (game.finish() and game.again()):
+            yield cases[first : first + each]
+    _end(game)
 
 
 @check(rules.START_PORT, Stage.START, vital=True)
 def test_listens(game: Game) -> None:
     """The server listens."""
-    if game.memo and "{port}" not in game.trial.launcher.program.command:
+    if game.memo and not game.session.is_given("port"):
         game.session.expect_printed_port()
 
 
@@ -113,13 +132,13 @@ def test_riding_and_falling(game: Game) -> None:
 @check(rules.SETUP_BOARD, Stage.GOALS, only="course", board="5x9")
 def test_another_size(game: Game) -> None:
     """A board may be wider than it is tall, and all its lines slide."""
-    game.rounds("3", "wander" if game.trial.knows(rules.STATE_FOLLOWS) else "roam")
+    game.rounds("3", "roam")
 
 
 @check(rules.SETUP_BOARD, Stage.GOALS, only="course", board="9x5-resumed")
 def test_a_game_under_way(game: Game) -> None:
-    """So with a tall one, whose state has a last slide."""
-    test_another_size(game)
+    """A board may be taller than it is wide, and the given state may have a last slide."""
+    game.rounds("3", "roam")
 
 
 @check(rules.CALL_ENVELOPE, Stage.GOALS, only="memo")
@@ -142,9 +161,10 @@ def test_reaching_goals(game: Game) -> None:
 def test_a_round_of_passes(game: Game) -> None:
     """As many passes in a row as there are players do not end the game. A round of them does."""
     game.rounds("1")
+    _end_round(game)
     game.turn("wander", *["pass"] * (2 * game.size - 2), "wander")
     game.stand("near01", "near22")  # or a fault in finding the winners would show here by chance, and not replay
-    game.finish()
+    _end(game)
 
 
 @check(rules.STREAM_FRAMING, Stage.GOALS)
@@ -153,95 +173,92 @@ def test_split_replies(game: Game) -> None:
     game.style("split")
     game.rounds("1")  # so that nobody passes on its goal
     game.turn("pass", "wander")
+    game.style("plain")
 
 
 @check(rules.STREAM_FRAMING, Stage.GOALS, players=4)
 def test_other_spellings(game: Game) -> None:
-    """Messages come without a newline, pretty-printed, escaped, amid white space, and joined."""
-    game.join("", "eager")
-    for style in ("bare", "pretty", "escaped"):
+    """Messages come without a newline, pretty-printed, escaped, and amid white space."""
+    for style in ("plain", "bare", "pretty", "escaped"):
         game.style(style)
         game.join()
     game.rounds("1")
-    for style in ("pretty", "bare", "padded", "escaped"):
+    for style in ("pretty", "bare", "padded", "escaped", "plain"):
         game.style(style)
         game.turn("wander", "pass")
-    game.turn("wander")
 
 
-@check(rules.GAME_END, Stage.ENDINGS, optional=True)
+@check(rules.GAME_END, Stage.ENDINGS)
 def test_getting_home(game: Game) -> None:
     """The game ends at once when a player who was sent home arrives."""
-    game.finish("seek")
+    _end(game, "seek")
 
 
 @check(rules.GAME_WINNERS, Stage.ENDINGS)
 def test_nearest_wins(game: Game) -> None:
     """Two rows and two columns from the goal is nearer than three rows."""
     game.stand("near03", "near22", "near13")
-    game.finish()
+    _end(game)
 
 
 @check(rules.GAME_WINNERS, Stage.ENDINGS)
 def test_ties_share(game: Game) -> None:
     """Two players who are equally near both win."""
     game.stand("near01", "near01", "near11")
-    game.finish()
+    _end(game)
 
 
-@check(rules.GAME_WINNERS, Stage.ENDINGS, optional=True)
+@check(rules.GAME_WINNERS, Stage.ENDINGS)
 def test_heading_home_beats_being_near(game: Game) -> None:
     """Of those heading home, the nearest to home wins, however near another is to its goal."""
     game.stand("near01", "home22", "home12", "near11")
-    game.finish()
+    _end(game)
 
 
-@check(rules.GAME_WINNERS, Stage.TROUBLE, only="course", multi_goal=True, board="7x7+4")
+@check(rules.GAME_WINNERS, Stage.TROUBLE, only="multi_goal", board="7x7+4")
 def test_most_goals_win(game: Game) -> None:
     """Goals are handed out from the queue, and most goals beat getting home."""
     for _ in range(4):
         game.stand("seek", "wander")
-    game.finish("seek")
+    _end(game, "seek")
 
 
-@check(rules.GAME_END, Stage.TROUBLE, only="course", multi_goal=True, board="7x7+1", optional=True)
+@check(rules.GAME_END, Stage.TROUBLE, only="multi_goal", board="7x7+1")
 def test_home_as_the_last_goal(game: Game) -> None:
     """A player who draws its home as the last goal has been sent home."""
-    game.trial.needs(rules.GOAL_HOME)
-    game.finish("seek")
+    _end(game, "seek")
 
 
 @check(rules.END_CLEANUP, Stage.ENDINGS)
 def test_clearing_away(game: Game) -> None:
     """Nothing is left of a game that has ended."""
     game.rounds("1")
-    game.finish()
+    _end(game)
 
 
 @check(rules.END_RESULT, Stage.ENDINGS, only="course")
 def test_the_result_line(game: Game) -> None:
     """Several winners are listed in order."""
     game.stand("near01")
-    game.finish()
+    _end(game)
 
 
-def _illegal_moves(game: Game, kinds: tuple[str, ...]) -> None:
-    for kind in kinds:
-        game.turn("wander", kind)
-    game.rounds("2")
-    game.finish_if_possible()
+def _illegal_moves(game: Game, kinds: Sequence[str]) -> None:
+    for some in _in_games(game, kinds, survivors=1):
+        game.turn(*(turn for kind in some for turn in ("wander", kind)))
+        game.rounds("2")
 
 
-@check(rules.EJECT_ILLEGAL, Stage.ENDINGS, players=6, cases=boards.ILLEGAL[:4])
-def test_illegal_slides(game: Game, *kinds: str) -> None:
+@check(rules.EJECT_ILLEGAL, Stage.ENDINGS, players=6)
+def test_illegal_slides(game: Game) -> None:
     """An unreachable tile, an undo, an odd row and an odd column."""
-    _illegal_moves(game, kinds)
+    _illegal_moves(game, boards.ILLEGAL[:4])
 
 
-@check(rules.EJECT_ILLEGAL, Stage.ENDINGS, players=6, cases=boards.ILLEGAL[4:])
-def test_illegal_walks(game: Game, *kinds: str) -> None:
+@check(rules.EJECT_ILLEGAL, Stage.ENDINGS, players=6)
+def test_illegal_walks(game: Game) -> None:
     """A tile off the board, staying put, rows that are not there and half a turn of the spare."""
-    _illegal_moves(game, kinds)
+    _illegal_moves(game, boards.ILLEGAL[4:])
 
 
 # The checks that sit out the server's own waits come first in their stage, so that the rest overlaps them.
@@ -259,27 +276,26 @@ def test_two_are_enough(game: Game) -> None:
     game.rounds("1")
 
 
-_IN_EVERY_CALL: dict[str, Any] = {"players": 6, "timed": True, "cases": ("propose", "setup", "turn", "home")}
+def _check_failing(rule: Rule, name: str, how: str, title: str, only: str = "") -> None:
+    def play(game: Game) -> None:
+        for calls in _in_games(game, ("propose", "setup", "turn", "home")[not game.memo :], survivors=2):
+            for place, call in enumerate(call for call in calls if call in ("propose", "setup")):
+                game.fail(str(place), call, how)
+            game.turn("wander", how if "turn" in calls else "wander")
+            if "home" in calls and game.fail_next("home", how):
+                game.stand("home11", "wander")
+            game.rounds("1")
+            game.fail_winner(how) if how == "wrong-type" else game.fail_next("won", how)
+
+    play.__name__, play.__doc__ = name, f"In each kind of call, one player {title}."
+    check(rule, Stage.TROUBLE, only, players=6, timed=True)(play)
 
 
-def _failing_in(game: Game, how: str, calls: tuple[str, ...]) -> None:
-    """And at the end in `won`."""
-    for place, call in enumerate(call for call in calls if call in ("propose", "setup")):
-        game.fail(str(place), call, how)
-    game.turn("wander", how if "turn" in calls else "wander")
-    if "home" in calls and not game.trial.knows(rules.GOAL_HOME):
-        game.rounds("1")  # which shows whose avatar is whose
-        game.fail_next("home", how)
-        game.stand("home11", "wander")
-    game.rounds("1")
-    game.fail_winner(how) if how == "wrong-type" else game.fail_next("won", how)
-    game.finish_if_possible()
-
-
-@check(rules.EJECT_TIMEOUT, Stage.TROUBLE, **_IN_EVERY_CALL)
-def test_hanging(game: Game, *calls: str) -> None:
-    """In each kind of call, one player never answers."""
-    _failing_in(game, "hang", calls)
+_check_failing(rules.EJECT_TIMEOUT, "hanging", "hang", "never answers")
+_check_failing(rules.EJECT_FAILURE, "hang_up", "hang-up", "hangs up")
+_check_failing(rules.EJECT_FAILURE, "bad_json", "bad-json", "sends bad JSON")
+_check_failing(rules.EJECT_FAILURE, "wrong_type", "wrong-type", "answers with the wrong type")
+_check_failing(rules.EJECT_FAILURE, "wrong_id", "wrong-id", "answers under another id", only="memo")
 
 
 @check(rules.EJECT_TIMEOUT, Stage.TROUBLE, timed=True)
@@ -288,35 +304,18 @@ def test_slow_players(game: Game) -> None:
     game.turn(*["slow"] * 3, "wander")
 
 
-def _failure_check(how: str, title: str) -> None:
-    def play(game: Game, *calls: str) -> None:
-        _failing_in(game, how, calls)
-
-    play.__name__, play.__doc__ = how.replace("-", "_"), f"In each kind of call, one player {title}."
-    options = {"only": "memo", "optional": True} if how == "wrong-id" else {}
-    check(rules.EJECT_FAILURE, Stage.TROUBLE, **_IN_EVERY_CALL, **options)(play)
-
-
-for _how, _title in zip(
-    wire.FAILURES,
-    ("hangs up", "sends bad JSON", "answers with the wrong type", "answers under another id"),
-    strict=False,
-):
-    _failure_check(_how, _title)
-
-
 @check(rules.SIGNUP_NAMES, Stage.TROUBLE, timed=True)
 def test_names(game: Game) -> None:
     """Clients with a taken name, a bad one or none come between the players."""
     game.join("Twin")
-    game.join_taken() if game.memo else game.join("Twin")
+    game.join_taken()
     for kind in ("vanishing", "garbage", "number", "silent", *(() if game.memo else ("spaced", "long", "empty"))):
         game.intrude(kind)
     game.start()
     if not game.memo:
         game.intrude("seventh")
     game.rounds("1")
-    game.finish_if_possible()
+    _end(game)
 
 
 @check(rules.SIGNUP_LOBBY, Stage.TROUBLE, only="memo")
@@ -333,28 +332,35 @@ def test_too_small_a_board(game: Game) -> None:
     game.propose_badly()
 
 
-@check(rules.GAME_END, Stage.TROUBLE, optional=True)
+@check(rules.GAME_END, Stage.TROUBLE)
 def test_an_ejection_is_no_move(game: Game) -> None:
     """A round of passes and one illegal move ends the game."""
-    game.trial.needs(rules.EJECT_ILLEGAL)
     game.rounds("1")
+    _end_round(game)
     game.turn("pass", "stay")
-    game.finish()
+    _end(game)
 
 
-@check(rules.GAME_END, Stage.TROUBLE, optional=True)
+@check(rules.GAME_END, Stage.TROUBLE)
 def test_a_thousand_rounds(game: Game) -> None:
     """A sole survivor plays on, until the last round."""
-    game.trial.needs(rules.EJECT_ILLEGAL, rules.STATE_FOLLOWS)
-    game.turn("wander", *["stay"] * (game.size - 1))
+    game.start()
+    game.turn("wander", *["stay"] * (len(game.referee.alive) - 1))
     game.rounds(str(ROUNDS))
-    game.finish()
 
 
 @check(rules.GAME_NEXT, Stage.TROUBLE, only="memo")
 def test_game_after_game(game: Game) -> None:
     """Three lobbies in a row each get a fresh game."""
-    for _ in range(3):
-        game.again()
+    for _ in range(2):
         game.rounds("1")
         game.finish()
+        game.again()
+    game.rounds("1")
+    _end(game)
+
+
+@check(rules.GAME_NEXT, Stage.TROUBLE, only="memo")
+def test_signing_up_meanwhile(game: Game) -> None:
+    """A player can sign up while a game runs."""
+    game.join_meanwhile()

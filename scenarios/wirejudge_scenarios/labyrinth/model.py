@@ -1,9 +1,9 @@
-"""The judge's own referee. It shares the board with the reference server, and nothing about turns or winning."""
+"""The course of one game. It shares the board with the reference server, and nothing about turns or winning."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
-from wirejudge_reference.labyrinth.board import Coordinate, Tile
+from wirejudge_reference.labyrinth.board import Board, Coordinate, Tile
 from wirejudge_reference.labyrinth.state import Move, State
 
 ROUNDS = 1000
@@ -16,55 +16,57 @@ class Standing:
     homeward: bool = False
 
 
-class Referee:
+@dataclass
+class Match:
     """Players are known by their homes, which are distinct, and which a server cannot respell as it can a colour."""
 
-    def __init__(self, state: State, goals: Mapping[Coordinate, Coordinate], queue: Sequence[Coordinate] = ()) -> None:
-        self.state = state
-        self.standings = {home: Standing(goal) for home, goal in goals.items()}
-        self.ending = "" if state.avatars else "nobody is left"
-        """Why the game is over, once it is."""
-        self._queue = list(queue)
-        self._arrived: Coordinate | None = None
-        self._rounds, self._turns_left, self._moved = 0, len(state.avatars), False
+    state: State
+    queue: list[Coordinate]
+    standings: dict[Coordinate, Standing] = field(default_factory=dict)
+    ending: str = ""
+    """Why the game is over, once it is."""
+    at_home: Coordinate | None = None
+    rounds: int = 0
+    turns: int = 0
+    """Taken in this round, by players who are still there."""
+    moved: bool = False
 
     @property
     def current(self) -> Coordinate:
         return self.state.avatars[0].home
 
-    def move(self, move: Move) -> Coordinate | None:
-        """Make a legal move. Returns the player's new target, if it is to be told one."""
+    def move(self, move: Move) -> bool:
+        """Make a legal move. Returns whether the player is to be told a new target."""
         home = self.current
-        standing, self.state, self._moved = self.standings[home], self.state.moved(move), True
+        standing, self.state, self.moved = self.standings[home], self.state.moved(move), True
         if move.to != standing.target:
-            return None
+            return False
         if standing.homeward:
-            self._arrived, self.ending = home, "a player has got home"
-            return None
+            self.at_home, self.ending = home, "a player has got home"
+            return False
         standing.goals += 1
-        standing.target = self._queue.pop(0) if self._queue else home
-        standing.homeward = standing.target == home and not self._queue
-        return standing.target
+        standing.target = self.queue.pop(0) if self.queue else home
+        standing.homeward = standing.target == home and not self.queue
+        return True
 
-    def end_turn(self, *, ejected: bool = False) -> None:
+    def end_turn(self, *, ejected: bool) -> None:
         self.state = replace(self.state, avatars=self.state.avatars[1:]) if ejected else self.state.next_turn()
-        self._turns_left -= 1
-        if not self.state.avatars:
-            self.ending = "nobody is left"
-        elif not self._turns_left and not self.ending:
-            self._rounds += 1
-            if not self._moved:
+        self.turns += not ejected
+        if self.turns == len(self.state.avatars) and not self.ending:
+            self.rounds += 1
+            if not self.moved:
                 self.ending = "nobody moved in the last round"
-            elif self._rounds == ROUNDS:
+            elif self.rounds == ROUNDS:
                 self.ending = f"{ROUNDS:,} rounds have been played"
-            self._turns_left, self._moved = len(self.state.avatars), False
+            self.turns, self.moved = 0, False
 
     def winners(self) -> set[Coordinate]:
-        most = max((self.standings[avatar.home].goals for avatar in self.state.avatars), default=0)
-        leaders = [avatar for avatar in self.state.avatars if self.standings[avatar.home].goals == most]
-        if arrived := {avatar.home for avatar in leaders if avatar.home == self._arrived}:
-            return arrived
-        distances = {avatar.home: avatar.current.distance(self.standings[avatar.home].target) for avatar in leaders}
+        places = {avatar.home: avatar.current for avatar in self.state.avatars if avatar.home in self.standings}
+        most = max((self.standings[home].goals for home in places), default=0)
+        leaders = [home for home in places if self.standings[home].goals == most]
+        if self.at_home and self.at_home in leaders:
+            return {self.at_home}
+        distances = {home: places[home].distance(self.standings[home].target) for home in leaders}
         return {home for home, distance in distances.items() if distance == min(distances.values())}
 
     def explain(self) -> str:
@@ -77,33 +79,33 @@ class Referee:
         return f"{self.ending.capitalize()}. The players are at: {'; '.join(parts)}."
 
 
-def same_tile(one: Tile, other: Tile) -> bool:
-    return one.connector == other.connector and sorted(one.gems) == sorted(other.gems)
+def with_players(state: State, homes: Sequence[Coordinate]) -> State:
+    return replace(state, avatars=tuple(avatar for home in homes for avatar in state.avatars if avatar.home == home))
 
 
 def _shown(tile: Tile) -> str:
-    return f"{tile.connector} ({', '.join(tile.gems)})"
+    return f"{tile.connector} ({', '.join(sorted(tile.gems))})"
 
 
-def board_difference(got: State, expected: State) -> str | None:
-    if (got.board.rows, got.board.columns) != (expected.board.rows, expected.board.columns):
-        return f"expected {expected.board.rows} rows of {expected.board.columns} tiles"
-    for at, have, want in zip(got.board.coordinates, got.board.tiles, expected.board.tiles, strict=True):
-        if have != want and not same_tile(have, want):
+def board_difference(got: Board, expected: Board) -> str | None:
+    if (got.rows, got.columns) != (expected.rows, expected.columns):
+        return f"expected {expected.rows} rows of {expected.columns} tiles"
+    for at, have, want in zip(got.coordinates, got.tiles, expected.tiles, strict=True):
+        if have != want and _shown(have) != _shown(want):
             return f"expected {_shown(want)} at {tuple(at)}, got {_shown(have)}"
     return None
 
 
 def difference(got: State, expected: State) -> str | None:
     """The first way in which a state is not the expected one, in words. Both have the same players."""
-    if found := board_difference(got, expected):
+    if found := board_difference(got.board, expected.board):
         return found
-    if not same_tile(got.spare, expected.spare):
+    if _shown(got.spare) != _shown(expected.spare):
         return f"expected the spare {_shown(expected.spare)}, got {_shown(got.spare)}"
     if got.last != expected.last:
         shown = [f"[{last.index}, {last.direction}]" if last else "null" for last in (expected.last, got.last)]
         return f"expected 'last' to be {shown[0]}, got {shown[1]}"
-    for place, (have, want) in enumerate(zip(got.avatars, expected.avatars, strict=True), 1):
+    for place, (have, want) in enumerate(zip(got.avatars, expected.avatars, strict=False), 1):
         if have.home != want.home:
             return f"expected the player from {tuple(want.home)} in place {place} of 'plmt'"
         if have.current != want.current:

@@ -1,6 +1,6 @@
 """The rules for a Labyrinth server. Their ids are public. Each dialect has all but one, for 100 points."""
 
-from wirejudge.spec.rule import Rule, rules_in
+from wirejudge import Rule, rules_in
 
 START_PORT = Rule(
     "start.port",
@@ -98,7 +98,7 @@ EJECT_TIMEOUT = Rule(
 STREAM_FRAMING = Rule(
     "stream.framing",
     5,
-    "Replies may be split, joined, pretty-printed or escaped.",
+    "Replies may be split, pretty-printed or escaped, and need no newline.",
     "one read is not one value, and nor is one line. Keep a buffer for each player, and take values from it.",
 )
 END_CLEANUP = Rule(
@@ -110,8 +110,8 @@ END_CLEANUP = Rule(
 GAME_NEXT = Rule(
     "game.next",
     4,
-    "The next players get a game of their own.",
-    "go on listening, and start each game from a fresh lobby and a fresh state.",
+    "The next players can sign up during a game, and get one of their own.",
+    "go on accepting joins while a game runs, and start each game from a fresh lobby and a fresh state.",
 )
 END_RESULT = Rule(
     "end.result",

@@ -1,15 +1,16 @@
 """Which legal move each kind of turn makes.
 
 Most kinds are as plain as can be, so that a fault in turning, riding or repeating costs only `state.follows`.
+`near12` goes to a tile 1 row and 2 columns from the target, or 2 and 1. `home12` does so after reaching the goal.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from wirejudge_reference.labyrinth.board import Coordinate
 from wirejudge_reference.labyrinth.state import Move, State
 from wirejudge_scenarios.labyrinth import boards
-from wirejudge_scenarios.labyrinth.model import Standing
+from wirejudge_scenarios.labyrinth.model import Match, Standing
 
 DARING = ("roam", "ride", "fall", "back", "repeat")
 _POST = re.compile(r"(near|home)(\d)(\d)")
@@ -19,10 +20,13 @@ def _is_away(at: Coordinate, target: Coordinate, post: re.Match[str]) -> bool:
     return sorted((abs(at.row - target.row), abs(at.column - target.column))) == sorted((int(post[2]), int(post[3])))
 
 
-def at_post(kind: str, at: Coordinate, standing: Standing) -> bool:
-    """Whether a player stands where a kind such as `near12` or `home12` wants it. Other kinds want nothing."""
-    post = _POST.fullmatch(kind)
-    return not post or (_is_away(at, standing.target, post) and (post[1] == "near" or standing.homeward))
+def are_posted(match: Match, kinds: Mapping[Coordinate, str]) -> bool:
+    """Whether each player stands where its kind, such as `near12` or `home12`, wants it. Other kinds want nothing."""
+    return all(
+        _is_away(avatar.current, standing.target, post) and (post[1] == "near" or standing.homeward)
+        for avatar in match.state.avatars
+        if (post := _POST.fullmatch(kinds.get(avatar.home, ""))) and (standing := match.standings[avatar.home])
+    )
 
 
 def _daring(kind: str, state: State, seed: int, wanted: Callable[[Coordinate], bool]) -> Move | None:

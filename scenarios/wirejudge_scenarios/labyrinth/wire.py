@@ -8,6 +8,7 @@ from typing import Any
 
 STYLES = ("plain", "split", "bare", "pretty", "escaped", "padded")
 FAILURES = ("hang-up", "bad-json", "wrong-type", "wrong-id", "hang")
+PUBLIC_KEYS = {"board", "spare", "plmt", "last", "current", "home", "color"}
 _METHODS = {"proposeboard0": "propose", "setup": "setup", "taketurn": "turn", "won": "won", "win": "won"}
 _ARITY = {"propose": 2, "setup": 2, "turn": 1, "won": 1}
 
@@ -101,3 +102,10 @@ def abridged(value: Any) -> str:
         return [short(item) for item in part] if isinstance(part, list) else part
 
     return re.sub(r'"(\(.*?\))"', r"\1", json.dumps(short(value), ensure_ascii=False))
+
+
+def abridged_text(text: str) -> str:
+    try:
+        return abridged(json.loads(text))
+    except (ValueError, RecursionError):
+        return text

@@ -24,8 +24,8 @@ HABITS = "AllAtOnce+NoDelimiter+Escapes+HexColors"
 MIXED = [
     (f"StartsAnywhere+ShufflesTurns+NamesForGood+AsksForAnotherBoard+HyphenatesTurns+WideBoard+{HABITS}", MEMO),
     ("RefillsAfterProposals+ForgivesProposals+OneGameAtATime+WrongIdEjects+SetupInTurnOrder", MEMO | {"players": 3}),
-    ("OneJoinAtATime", MEMO),
-    (f"SetupInTurnOrder+{HABITS}", COURSE | {"multi_goal": True}),
+    ("OneJoinAtATime+TakesBackTheMove", MEMO),
+    (f"RefusesNamesakes+ForgetsWhatFollowsTheName+TakesAnyReplyToSetup+SetupInTurnOrder+{HABITS}", COURSE | {"multi_goal": True}),
 ]
 SLICE = [
     ("NeverListens", "memo"),
@@ -100,7 +100,7 @@ def test_a_correct_server_gets_full_marks(name, settings):
 @pytest.mark.parametrize(("name", "dialect"), in_every_dialect(catalog.FAULTY) if WHOLE else SLICE)
 def test_one_fault_costs_one_rule(name, dialect):
     rule, settings = catalog.FAULTY[name].rule, SETTINGS[dialect]
-    if name == "WaitsOnce":  # a wait must outlast the server's start, on a loaded machine too
+    if name in ("WaitsOnce", "SitsOutTheWait"):  # a wait must outlast the server's start, on a loaded machine too
         settings = settings | {"wait": 6.0}
     own = frozenset(check.id for check in suite_with("labyrinth", settings).checks if check.id.startswith(f"{rule}/"))
     result = judge(command(name, settings), "labyrinth", settings=settings, selected=None if WHOLE else own)

@@ -1,6 +1,7 @@
 """Servers with one fault each, which must cost `rule` in each of `dialects`."""
 
 import json
+import random
 import select
 import time
 from dataclasses import replace
@@ -54,6 +55,12 @@ class WaitsOnce(fault("signup.lobby", "course")):
         return super().gather(waits=1)
 
 
+class SitsOutTheWait(fault("signup.lobby", "course")):
+    def gather(self):
+        time.sleep(self.wait)
+        return super().gather(waits=int(len(self.lobby) < 2))
+
+
 class OneId(fault("call.envelope", "memo")):
     def next_id(self):
         return "DOWN.1"
@@ -78,6 +85,13 @@ class SetsUpTwice(fault("call.order")):
     def first_setup(self, game, player):
         super().first_setup(game, player)
         super().first_setup(game, player)
+
+
+class CrashesNowAndThen(fault("call.order", "course")):
+    def play(self, state, players, queue):
+        if random.random() < 0.35:
+            raise RuntimeError("the list of players changed while it was read")
+        return super().play(state, players, queue)
 
 
 class IgnoresProposals(fault("setup.board", "memo")):
@@ -172,6 +186,12 @@ class StopsAtOneSurvivor(fault("game.end")):
         return super().over(game) or (len(game.players) == 1 and bool(game.ejected))
 
 
+class EndsAtTheFirstGoal(fault("game.end")):
+    def next_goal(self, game, player):
+        super().next_goal(game, player)
+        game.finisher = player
+
+
 class EjectionIsAMove(fault("game.end")):
     def ejection_is_a_move(self):
         return True
@@ -194,6 +214,21 @@ class BreaksTies(fault("game.winners")):
 class ForgetsWhoHeadsHome(fault("game.winners")):
     def contenders(self, game):
         return game.players
+
+
+class TellsOnlyWinners(fault("game.winners")):
+    def tell(self, player, won):
+        if won:
+            super().tell(player, won)
+
+
+class ListsTheEjected(fault("eject.illegal")):
+    def eject(self, game, player):
+        game.gone = (*getattr(game, "gone", ()), game.state.avatars[game.players.index(player)])
+        super().eject(game, player)
+
+    def shown(self, game, state):
+        return super().shown(game, replace(state, avatars=state.avatars + getattr(game, "gone", ())))
 
 
 class AllowsUndo(fault("eject.illegal")):
@@ -227,7 +262,7 @@ class TakesAnyId(fault("eject.failure", "memo")):
         return True
 
 
-class TakesAnyAcknowledgement(fault("eject.failure")):
+class TakesAnyAcknowledgement(fault("eject.failure", "memo")):
     def void(self, value):
         pass
 
@@ -281,6 +316,12 @@ class OneGameOnly(fault("game.next", "memo")):
     def memo_game(self, players):
         if not self.played:
             self.played = True
+            super().memo_game(players)
+
+
+class DeafDuringAGame(fault("game.next", "memo")):
+    def memo_game(self, players):
+        with self.lock:
             super().memo_game(players)
 
 

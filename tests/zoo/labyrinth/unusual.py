@@ -31,8 +31,10 @@ class OneJoinAtATime(_Memo):
 
 
 class OneGameAtATime(_Memo):
+    table = threading.Lock()
+
     def memo_game(self, players):
-        with self.lock:
+        with self.table:
             super().memo_game(players)
 
 
@@ -83,6 +85,42 @@ class HyphenatesTurns(_Memo):
 
 class WideBoard(_Memo):
     size = (6, 9)
+
+
+class _Course(Server):
+    dialects = ("course",)
+
+
+class RefusesNamesakes(_Course):
+    def good_name(self, name):
+        return super().good_name(name) and all(player.name != name for player in self.lobby or ())
+
+
+class ForgetsWhatFollowsTheName(_Course):
+    def sign_up(self, player):
+        super().sign_up(player)
+        player.text = ""
+
+
+class TakesAnyReplyToSetup(_Course):
+    def void(self, value):
+        pass
+
+
+class TakesBackTheMove(Server):
+    """The move of a player who then fails in the call that sends it home."""
+
+    def moved(self, state, move):
+        self.before = state
+        return super().moved(state, move)
+
+    def next_goal(self, game, player):
+        before = self.before
+        try:
+            super().next_goal(game, player)
+        except Failure:
+            game.state = before
+            raise
 
 
 class SetupInTurnOrder(Server):
