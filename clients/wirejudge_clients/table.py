@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from wirejudge.framing import Framing, FramingError
+from wirejudge.oracle.live import LiveMonitor
 from wirejudge.process.output import Output
 from wirejudge.spec.event import Event, Kind
 from wirejudge.spec.rule import Objection
@@ -58,6 +59,8 @@ class Table:
         self._stirred = time.monotonic()
         self._noticed: set[tuple[str, str]] = set()
         self._ending: Ending | None = None
+        is_modelled = LiveMonitor.suits(request.suite) and not request.suite.audit
+        self._monitor = LiveMonitor(request.suite, request.args) if is_modelled else None
         if request.server:
             output = request.server.output
             self.selector.register(output.descriptor, selectors.EVENT_READ, partial(self._drain, output))
@@ -225,6 +228,8 @@ class Table:
     def _log(self, kind: Kind, seat: Seat, text: str = "") -> None:
         self._stirred = time.monotonic()
         self.events.append(Event(kind, seat.id, text))
+        if self._monitor and kind is not Kind.RECEIVE:
+            self._monitor.take(self.events[-1], len(self.events) - 1)
         if len(self.events) == AUDIT_LIMIT and self.request.suite.audit:
             self.say(f"After {AUDIT_LIMIT:,} events, the rules are no longer checked.", "yellow")
         if len(self.events) >= LOG_LIMIT:
@@ -235,6 +240,8 @@ class Table:
         suite = self.request.suite
         if suite.audit:
             return suite.audit(self.request.args, self.events) if len(self.events) < AUDIT_LIMIT else None
+        if self._monitor:
+            return self._monitor.take(Event(Kind.RECEIVE, self.events[-1].client, message), len(self.events) - 1)
         rule = suite.extra_text(message)
         return Objection(rule, "this line is not part of the protocol", len(self.events) - 1) if rule else None
 

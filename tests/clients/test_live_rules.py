@@ -8,6 +8,7 @@ import pytest
 
 from tests import judging
 from tests.zoo import catalog
+from wirejudge.oracle.live import LiveMonitor
 from wirejudge.run.registry import find_suite
 from wirejudge.spec.event import Event, Kind
 from wirejudge.spec.transcript import parse
@@ -75,12 +76,20 @@ def test_a_fault_is_seen_without_the_word(tmp_path, server):
         (["> Ann", "< --- 5", "> a", "< a -a- 5"], "line.format"),
         (["> Ann", "< --- 5", "> a", "< a -a- 5 Bob"], None),
         (["> Ann", "< --- 1", "< x --- 0 Bob", "< a -a- 0 Bob"], "end.final-line"),
+        (["> Ann", "< --- 5", "> z", "< a -a- 5 Bob", "< z -a- 4 Ann", "< z -a- 3 Ann"], None),
+        (["> Ann", "< -a- 2", "< b ba- 1 Bob"], "guess.right"),
+        (["> Ann", "< --- 5", "< zz --- 4 Bob", "< a -a- 4 Bob Smith", "< b ba- 4 Bob"], None),
+        (["> Ann", "< Taken", "> Bob", "< --- 5", "> a", "< a -a- 5 Bob"], None),
+        (["> Ann", "< --- 5", "> 42", "< Letters only"], None),
     ],
 )
-def test_the_last_line_is_judged(lines, rule):
+@pytest.mark.parametrize("args", [(), ("bad", "5"), ("bad", "many")])
+def test_the_last_line_is_judged(args, lines, rule):
     events = [Event(Kind.SEND if line[0] == ">" else Kind.RECEIVE, "A", line[2:]) for line in lines]
-    objection = SUITE.audit((), [Event(Kind.CONNECT, "A"), *events])
-    assert (objection and objection.rule.id) == rule
+    monitor = LiveMonitor(SUITE, args)
+    *earlier, last = (monitor.take(event, at) for at, event in enumerate([Event(Kind.CONNECT, "A"), *events]))
+    assert not any(earlier)
+    assert (last and last.rule.id) == rule
 
 
 def test_control_characters_are_spelt_out(tmp_path):

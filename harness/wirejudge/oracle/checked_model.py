@@ -82,6 +82,10 @@ class CheckedModel:
         """The states that may follow, if a correct server can send this message without being due to."""
         return self._optional("unasked", tuple, (), state, client, text)
 
+    def unseen(self, state: Any, client: str, text: str, unanswered: list[Action]) -> tuple[Any, ...]:
+        """In live play: pairs of a state and the actions of strangers, after which the client may get this text."""
+        return self._optional("unseen", tuple, (), state, client, text, unanswered) or ((state, ()),)
+
     def role(self, state: Any, client: str) -> frozenset[str]:
         """Tags that set a client apart, for naming the rule that a fault towards it breaks."""
         return self._optional("role", frozenset, frozenset(), state, client)

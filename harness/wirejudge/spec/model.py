@@ -68,8 +68,8 @@ class Outcome(Generic[State]):
 class Model(Protocol[State]):
     """A protocol as a pure function. A state is any hashable value.
 
-    A model may also have `verbs`, `allows`, `alternatives`, `resync`, `unasked` and `role`. CheckedModel gives
-    their signatures, and what holds without them.
+    A model may also have `verbs`, `allows`, `alternatives`, `resync`, `unasked`, `unseen` and `role`. CheckedModel
+    gives their signatures, and what holds without them.
     """
 
     def start(self, args: Sequence[str]) -> State: ...

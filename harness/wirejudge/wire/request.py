@@ -12,7 +12,7 @@ from wirejudge.spec.suite import Setting, Suite
 @dataclass(frozen=True)
 class Request:
     suite: Suite[Any]
-    """Its `audit` and `extra_text` are the model."""
+    """Its `audit`, or else its `model`, or else its `extra_text`, judges the game."""
     hosts: tuple[str, ...]
     """To be tried in turn."""
     port: int

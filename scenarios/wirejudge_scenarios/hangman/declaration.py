@@ -4,9 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from wirejudge import Request, Suite, python_module
-from wirejudge_scenarios.hangman import generated, live, rules, source
+from wirejudge_scenarios.hangman import generated, rules, source
 from wirejudge_scenarios.hangman.game import Game, find_arguments
-from wirejudge_scenarios.hangman.model import BROADCAST, STATUS, Hangman
+from wirejudge_scenarios.hangman.model import BROADCAST, STATUS, Hangman, is_message
 
 WORD = "lumberjacks"
 """No letter comes twice, so that a fault with repeated letters shows only where we look for it."""
@@ -87,8 +87,7 @@ suite: Suite[Game] = Suite(
     corpus_size=7,
     play_format_1=generated.play_format_1,
     examples=sorted((_HERE / "transcripts").glob("*.transcript")),
-    extra_text=lambda line: None if live.read(line) else rules.LINE_FORMAT,
-    audit=live.audit,
+    extra_text=lambda line: None if is_message(line) else rules.LINE_FORMAT,
     manual={"comments": 10},
     source_rules=source.RULES,
     read_source=source.read_source,

@@ -21,6 +21,7 @@ PLAIN_NAMES = ("Ann", "Bob", "Cat", "Dan", "Eli", "Fay", "Gus", "Hal", "Ivy", "J
 ROOM = 4
 """The tries and hidden letters that a game keeps to spare while it is not meant to end."""
 _DOUBTFUL_GUESSES = 8
+_LINE = re.compile(r"(?:([^ ]) +)?([A-Za-z_*.?-]+) +(-?\d{1,12})(?(1) +([^ ]+))", re.ASCII)
 
 
 def is_letter(line: str) -> bool:
@@ -29,6 +30,13 @@ def is_letter(line: str) -> bool:
 
 def is_name(line: str) -> bool:
     return line.isascii() and line.isalpha()
+
+
+def is_message(line: str) -> bool:
+    """Whether a line is meant as a status or a broadcast. Prose can have as many fields: "Players 2"."""
+    text = line.rstrip("\r").strip(" ")
+    found = _LINE.fullmatch(text) if text.isprintable() else None
+    return bool(found and (re.search(r"[-_*]|^[.?]", found[2]) or found[2].islower()))
 
 
 class Seat(NamedTuple):
@@ -44,7 +52,7 @@ class Seat(NamedTuple):
 @dataclass(frozen=True)
 class State:
     word: str
-    """Empty if it is not known."""
+    """Empty if it is not known. In live play, a question mark stands for each letter that has not been seen."""
     mask: str
     tries: int
     over: bool = False
@@ -55,6 +63,8 @@ class State:
     """Invalid input has been sent."""
     doubts: tuple[int, ...] = ()
     """For each recent invalid line, for how many more guesses its effect may show without a line of its own."""
+    name_is_taken: bool = False
+    """In live play: a stranger may have the name that comes next, and the server may say so."""
     # No line shows these two, so states that differ only in them are one state to the monitor.
     turns: int = field(default=0, compare=False)
     names: frozenset[str] = field(default=frozenset(), compare=False)
@@ -96,6 +106,11 @@ class State:
     def seating(self, changed: Seat) -> "State":
         return replace(self, seats=tuple(changed if seat.client == changed.client else seat for seat in self.seats))
 
+    def showing(self, mask: str) -> "State":
+        """With the word's unknown letters filled in from a mask."""
+        places = zip(self.word, mask.ljust(len(self.word)), strict=False)
+        return replace(self, word="".join(new if old == "?" and is_letter(new) else old for old, new in places))
+
     def spare_letters(self, *, right_first: bool) -> list[str]:
         """Guesses that do not end the game: new ones that leave room, then repeats, then the rest."""
         new = [self.hidden * (len(self.hidden) > ROOM), self.unused * (self.tries > ROOM)]
@@ -133,6 +148,20 @@ def _endings(
         )
 
 
+def _believing(state: State, letter: str, mask: str) -> State:
+    """With a letter where this mask has it, if it is new."""
+    return state if letter in state.mask else state.showing("".join(letter if a == letter else "-" for a in mask))
+
+
+def _caught_up(state: State, mask: str, tries: int) -> State:
+    """Of the states that unseen guesses can lead to, the one that is closest to this mask and these tries."""
+    if not re.fullmatch("[a-z?]+", state.word):
+        state = replace(state, word="?" * len(mask), mask="-" * len(mask), tries=tries)
+    state, seen = state.showing(mask), frozenset(filter(is_letter, mask + state.mask))
+    found = "".join(letter if letter in seen else "-" for letter in state.word)
+    return replace(state, mask=found, tries=min(tries, state.tries), guessed=state.guessed | seen)
+
+
 @dataclass(frozen=True)
 class Hangman:
     unique_names: bool = False
@@ -160,6 +189,8 @@ class Hangman:
             yield Outcome(state, rules.INPUT_INVALID, features=["invalid"], frees=[client], commutes=True)
         elif seat.name:
             yield from self._guess(state, seat.name, text)
+        elif state.name_is_taken:
+            yield Outcome(replace(state, name_is_taken=False), rules.JOIN_NAMES, {client: ["..."]})
         else:
             yield self._join(state, seat._replace(name=text), text)
 
@@ -210,6 +241,34 @@ class Hangman:
             letters = set(filter(is_letter, [*found[1], *fields[:1]]))
             state = replace(state, mask=found[1], tries=int(found[2]), guessed=state.guessed | letters)
         yield state
+
+    def unseen(
+        self, state: State, client: str, text: str, unanswered: Sequence[Action]
+    ) -> Iterator[tuple[State, list[Action]]]:
+        """A stranger may have any name and send anything. Without the word, a server is believed about new letters."""
+        found, own = _LINE.fullmatch(text.strip()) if is_message(text) else None, state.seat(client).name
+        state = replace(state.showing(state.mask), lawless=False, name_is_taken=False)
+        awaited = [each.text for each in unanswered[:1]]
+        letter, mask, tries, name = found.groups() if found else ("", "", "", "")
+        if not own and found:
+            yield _caught_up(state, mask, int(tries)), []
+        elif not own:
+            yield from ((replace(state, name_is_taken=taken), []) for taken in (False, True))
+        elif letter and is_letter(letter):
+            state = _believing(state, letter, mask)
+            stranger, is_known = Seat(f"({name})", name), any(seat.name == name for seat in state.seats)
+            if awaited == [letter] and (name == own or (own.lower().startswith(name.lower()) and not is_known)):
+                yield state, []
+            else:
+                seats = (*(seat for seat in state.seats if seat != stranger), stranger)
+                yield replace(state, seats=seats), [Action(stranger.client, "send", letter)]
+        else:  # an odd layout, or the echo of a stranger's invalid guess or name, with any text or none in its field
+            is_reply = text.split()[:1] + text.split()[3:4] == [*awaited, own]
+            if not is_reply and re.search(r" [a-z-]+ +\d+ ", text):
+                state = replace(state, lawless=True)
+            elif awaited and (odd := re.search(r"[a-z]*-[a-z-]*", text)):
+                state = _believing(state, awaited[0], odd[0])
+            yield state, []
 
     def role(self, state: State, client: str) -> list[str]:
         return [] if state.seat(client).name else ["unnamed"]
