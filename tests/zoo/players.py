@@ -1,12 +1,13 @@
 """Labyrinth players that share no code with ours: python -S -E players.py KIND DIALECT HOST PORT NAME
 
-A faulty one names the rule that it must lose, and no other.
+A faulty one names the rule that it must lose, and no other. `settings` are those that it is judged with.
 """
 
 import codecs
 import json
 import socket
 import sys
+import threading
 import time
 
 OPEN = dict(zip("│─┐└┌┘", ("NS", "EW", "SW", "NE", "ES", "NW"), strict=True))
@@ -22,7 +23,7 @@ def place(value):
 
 
 class Player:
-    rule = None
+    rule, settings = None, {}
     quarter_turn = str.maketrans("NWSE", "WSEN")
 
     def __init__(self, dialect, host, port, name):
@@ -115,6 +116,10 @@ class Player:
                     found.append(near)
         return found[1:]
 
+    def tries_every_turn(self, line):
+        """Elsewhere one turn of the spare will do."""
+        return line[0] == (0, 0)
+
     def turn(self, state):
         rows = state["board"]["connectors"]
         tiles = {(r, c): OPEN[connector] for r, row in enumerate(rows) for c, connector in enumerate(row)}
@@ -123,7 +128,7 @@ class Player:
             spare, start = OPEN[state["spare"]["tilekey"]], self.carried(place(state["plmt"][0]["current"]), line)
             for degrees in (0, 90, 180, 270):
                 after = tiles | dict(zip(line, [spare, *map(tiles.get, line)], strict=False))
-                if not degrees or not options or line[0] == (0, 0):  # elsewhere one turn will do
+                if not degrees or not options or self.tries_every_turn(line):
                     options += [(end, index, way, degrees) for end in self.ends(after, start)]
                 spare = spare.translate(self.quarter_turn)
         if not options:
@@ -158,6 +163,62 @@ class Passes(Player):
 class WaitsForClose(Player):
     def finish(self):
         pass
+
+
+class SleepsAfterLaunch(Player):
+    """The course tells a client to pause for 3 s after it launches each player, here in a thread."""
+
+    def run(self):
+        threading.Thread(target=super().run).start()
+        time.sleep(3)
+
+
+class AnswersSetupFreely(Player):
+    def setup(self, state, goal):
+        super().setup(state, goal)
+        return ["ready", True]
+
+
+class ThrowsWhenDisconnected(WaitsForClose):
+    def hung_up(self):
+        raise ConnectionError
+
+
+class BufferForEachCall(Player):
+    """No manager of the course dialect sends a message before the last one is answered."""
+
+    def receive(self):
+        self.text = ""
+        return super().receive()
+
+
+class Riemann(Player):
+    rule, settings = None, {"strategy": "riemann"}
+
+    def slides(self, state):
+        return sorted(super().slides(state), key=lambda slide: (slide[1] in ("UP", "DOWN"), slide[0]))
+
+    def tries_every_turn(self, line):
+        return True
+
+
+class DropsWhatFollows(BufferForEachCall):
+    rule = "stream.reads"
+
+
+class SetupIsNotVoid(AnswersSetupFreely):
+    rule, settings = "reply.result", {"void": True}
+
+    def setup(self, state, goal):
+        return super().setup(state, goal)[0]
+
+
+class PassesBesideItsGoal(Passes):
+    rule, settings = "move.strategy", {"strategy": "riemann"}
+
+
+class RiemannForEuclid(Riemann):
+    rule, settings = "move.strategy", {"strategy": "euclid"}
 
 
 class BadName(Player):

@@ -51,6 +51,7 @@ class Attempt:
     """Why the monitor could not follow the game to its end."""
     hasty: bool = False
     """It failed by a silence that was not waited out in full."""
+    note: str = ""
 
 
 def attempt(
@@ -132,6 +133,5 @@ def _refereed(
             break
     if doubt:
         raise Untestable(f"This machine was too slow for the server's timers, {RUNS} times in a row: {doubt}")
-    return Attempt(
-        play.plan, kept=frozenset(play.monitor.kept), hindered_by=frozenset(hindered_by), abandoned=bool(stop)
-    )
+    kept = frozenset(play.monitor.kept)
+    return Attempt(play.plan, kept=kept, hindered_by=frozenset(hindered_by), abandoned=bool(stop), note=play.note)

@@ -15,7 +15,7 @@ from wirejudge.wire.dialogue import Dialogue
 from wirejudge.wire.listener import Haste
 from wirejudge.wire.play import Play
 from wirejudge.wire.session import Session
-from wirejudge.wire.sessions import Sessions
+from wirejudge.wire.sessions import NoStart, Sessions
 
 
 @dataclass
@@ -104,8 +104,9 @@ class _SharedDialogue(Dialogue):
         return self.monitor.features
 
     def outcome(self) -> Attempt:
-        self.is_followed = True
-        return Attempt(self.plan, kept=frozenset(self.monitor.kept), hindered_by=frozenset(self.monitor.hindered_by))
+        self.is_followed, note, self.note = True, self.note, ""
+        kept, hindered_by = frozenset(self.monitor.kept), frozenset(self.monitor.hindered_by)
+        return Attempt(self.plan, kept=kept, hindered_by=hindered_by, note=note)
 
 
 def play_together(
@@ -149,6 +150,8 @@ def play_together(
                 if ending and not play.is_over:
                     ending()
                 play.end()
+        except NoStart:
+            raise
         except (Breach, Abandoned, Untestable) as error:
             turnout.stopped_at, turnout.breach = check, error if isinstance(error, Breach) else None
             turnout.played.pop(check.id, None)

@@ -137,5 +137,5 @@ def reported(check: Check, played: Attempt, knowledge: Knowledge, note: str = ""
     elif played.undecided and not causes:  # our limit must not become the server's score
         result = unplayed(check, Verdict.ERROR if unseen else Verdict.PASS, note=f"{check.id}: {played.undecided}")
     else:
-        result = unplayed(check, Verdict.PASS, note=note)
+        result = unplayed(check, Verdict.PASS, note=note or played.note)
     return Report(replace(result, kept=kept))

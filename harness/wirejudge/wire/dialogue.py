@@ -17,6 +17,7 @@ from wirejudge.wire.breach import Breach, Symptom
 from wirejudge.wire.hearing import Hearing
 from wirejudge.wire.moves import performer
 from wirejudge.wire.session import Session
+from wirejudge.wire.sessions import NoStart
 
 
 class Dialogue:
@@ -40,6 +41,8 @@ class Dialogue:
         self._depth = 0
         self.actions = 0
         """How many the clients have taken."""
+        self.note = ""
+        """A remark for the report, if the check passes."""
         self._attach(session)
 
     def _attach(self, session: Session) -> None:
@@ -94,19 +97,21 @@ class Dialogue:
                 if actions != self.actions:
                     raise
 
-    def do(self, action: Action, *writes: bytes) -> None:
+    def do(self, action: Action, *writes: bytes, anew: bytes | None = None) -> None:
         """Take an action, and hear the server until the referee expects nothing more.
 
         `writes` are sent in place of the framed text, or first thing on a new connection. The server can read each
-        before the next is sent.
+        before the next is sent. With `anew`, a message goes over a new connection, which opens with those bytes.
         """
         hearing, name = self._hearing, action.client
         hearing.hear_output()
         self.actions += 1
         self.monitor.act(action, hearing.now)
-        if action.verb == CONNECT:
+        if action.verb == CONNECT or anew is not None:
             self._connect(name)
         if client := hearing.clients.get(name):
+            if anew:
+                client.connection.write(anew)
             if writes:
                 client.trickle(writes[:-1])
                 client.write(writes[-1])
@@ -128,6 +133,8 @@ class Dialogue:
         try:
             self._hearing.clients[name] = self.session.connect(name)
         except Breach as breach:
+            if self.session.suite.judges_client and not self.session.clients:  # as a server that never listens
+                raise NoStart(breach.symptom, breach.evidence) from None
             expected = self.monitor.expects()
             rule = expected.rule if expected and expected.rule else self.session.suite.rules[0]
             crashed = breach.symptom is Symptom.DIED and self.session.server.status

@@ -13,6 +13,7 @@ from wirejudge.results import Verdict
 from wirejudge.run.registry import suite_with
 
 COURSE = ("TrailingSpace", "WaitsForClose", "SaysOk", "NeedsState", "Undoes", "ReadIsMessage")
+COURSE += ("SleepsAfterLaunch", "AnswersSetupFreely", "BufferForEachCall", "SetupIsNotVoid")
 ZOO = [(name, "course" if name in COURSE else "memo") for name in players.PLAYERS]
 BOTS = [("riemann", "memo"), ("euclid", "course")]
 
@@ -25,8 +26,9 @@ def settings(dialect="memo"):
     return {"client": True, "dialect": dialect}
 
 
-def judge_player(line, dialect="memo"):
-    return judge(line, "labyrinth", settings=settings(dialect), timeout_scale=0.3)
+def judge_player(name, dialect):
+    chosen, scale = settings(dialect) | players.PLAYERS[name].settings, 0.6 if name == "SleepsAfterLaunch" else 0.2
+    return judge(command(name, dialect), "labyrinth", settings=chosen, timeout_scale=scale)
 
 
 def lost(result):
@@ -46,11 +48,11 @@ def _is_zoo_test(item):
 def judged(request):
     """Gives a player's result. Faults are mostly waited for, so the selected players are judged side by side."""
     if hasattr(request.config, "workerinput"):  # xdist does that already
-        yield lambda name, dialect: judge_player(command(name, dialect), dialect)
+        yield judge_player
         return
     wanted = [item.callspec.params for item in request.session.items if _is_zoo_test(item)]
     pool = ThreadPoolExecutor(3)
-    runs = {each["name"]: pool.submit(judge_player, command(**each), each["dialect"]) for each in wanted}
+    runs = {each["name"]: pool.submit(judge_player, **each) for each in wanted}
     yield lambda name, dialect: runs[name].result()
     pool.shutdown(cancel_futures=True)
 
@@ -60,15 +62,17 @@ def test_a_player_loses_just_its_rule(judged, name, dialect):
     result, rule = judged(name, dialect), players.PLAYERS[name].rule
     assert lost(result) == ({rule: Verdict.FAIL} if rule else {}), report(result)
     assert result.max_score == 100
-    assert any("passed whenever" in note for note in result.notes) == (name == "Passes")
+    assert any("passed whenever" in note for note in result.notes) == name.startswith("Passes")
     assert "server" not in report(result)
 
 
 @pytest.mark.parametrize(("strategy", "dialect"), BOTS)
 def test_our_bots_get_full_marks(strategy, dialect):
-    reference = suite_with("labyrinth", settings(dialect)).reference
-    result = judge(shlex.join([*reference, "--strategy", strategy]), "labyrinth", settings=settings(dialect))
+    chosen = settings(dialect) | {"strategy": strategy}
+    reference = suite_with("labyrinth", chosen).reference
+    result = judge(shlex.join([*reference, "--strategy", strategy]), "labyrinth", settings=chosen)
     assert (result.score, result.notes) == (100, ()), report(result)
+    assert result.launches <= 7
 
 
 @pytest.mark.parametrize(("line", "why"), [("true", "exited with status 0"), ("sh -c 'sleep 600'", "sat idle")])
@@ -120,6 +124,7 @@ def test_the_rules_are_listed(tmp_path):
         ((), "judges servers only"),
         (("--protocol", "labyrinth", "--server-cmd", "true"), "not both"),
         (("--protocol", "labyrinth", "--server-port", "2000"), "takes no server port"),
+        (("--protocol", "labyrinth", "--set", "strategy=rieman"), "no strategy 'rieman'"),
     ],
 )
 def test_a_wrong_call_is_refused(tmp_path, options, complaint):

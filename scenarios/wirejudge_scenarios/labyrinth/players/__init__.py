@@ -2,28 +2,35 @@
 
 from collections.abc import Mapping
 
-from wirejudge.framing import JsonStream
-from wirejudge.spec.suite import Setting, Suite, python_module
+from wirejudge import JsonStream, Setting, Suite, UsageError, python_module, suggestion
+from wirejudge_reference.labyrinth.strategy import STRATEGIES
+from wirejudge_scenarios.labyrinth import wire
 from wirejudge_scenarios.labyrinth.players import checks, rules
 from wirejudge_scenarios.labyrinth.players.manager import Manager
-
-_TIMEOUT = 4.0
+from wirejudge_scenarios.labyrinth.players.referee import PlayerReferee
 
 
 def suite_for(given: Mapping[str, Setting]) -> Suite[Manager]:
-    memo = given["dialect"] == "memo"
-    suite = Suite(
+    settings = {**given, "timeout": given["timeout"] or 4.0}
+    dialect, strategy = str(given["dialect"]), str(given["strategy"])
+    if strategy and strategy not in STRATEGIES:
+        raise UsageError(f"Labyrinth has no strategy '{strategy}'. {suggestion(strategy, STRATEGIES)}")
+    own = {rule.id: rule for rule in rules.chosen(memo=dialect == "memo", strategy=bool(strategy))}
+    suite: Suite[Manager] = Suite(
         name="labyrinth",
         subject="player",
-        rules=rules.MEMO if memo else rules.COURSE,
-        driver=Manager,
+        rules=tuple(own.values()),
+        model=lambda args: PlayerReferee(settings),
+        game=Manager,
+        features={tags: own[rule.id] for tags, rule in rules.BY_TAGS.items() if rule.id in own},
         parameters={"name": "Ada7"},
         arguments=("{host}", "{port}", "{name}"),
-        reference=python_module("wirejudge_clients.labyrinth", "--dialect", str(given["dialect"])),
+        reference=python_module("wirejudge_clients.labyrinth", "--dialect", dialect),
         framing=JsonStream,
         json=True,
-        moves=True,
-        settings={**given, "timeout": given["timeout"] or _TIMEOUT},
+        abridged=wire.abridged_text,
+        settings=settings,
+        revision="2",
     )
     checks.add_to(suite)
     return suite

@@ -1,16 +1,10 @@
 """What is wrong with a player's answers, if anything. No I/O."""
 
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import Any
 
 from wirejudge_reference.labyrinth import data
-from wirejudge_reference.labyrinth.state import State
-
-
-class Foul(NamedTuple):
-    kind: str
-    """shape, undo, stay or path."""
-    message: str
+from wirejudge_reference.labyrinth.state import Move, State
 
 
 def about_sign_up(value: Any, *, memo: bool) -> str | None:
@@ -36,23 +30,15 @@ def about_board(value: Any, rows: int, columns: int) -> str | None:
     return f"{times} tiles have the treasure {' and '.join(pair)}" if times > 1 else None
 
 
-def about_choice(value: Any, state: State) -> Foul | None:
-    try:
-        move = data.read_choice(value)
-    except data.ShapeError as error:
-        return Foul("shape", str(error))
-    if not move or not (objection := state.objection(move)):
-        return None
+def foul(move: Move, state: State) -> set[str]:
+    """The tags for the way in which an illegal move is illegal."""
     if move.slide not in state.slides:
-        kind = "undo" if move.slide in state.board.slides else "shape"
-    else:
-        kind = "stay" if move.to == state.board.carried(move.slide, state.avatars[0].current) else "path"
-    return Foul(kind, f"this move is illegal: {objection}")
+        return {"undoes" if move.slide in state.board.slides else "illegal"}
+    stays = move.to == state.board.carried(move.slide, state.avatars[0].current)
+    return {"illegal", "stays-put"} if stays else {"illegal"}
 
 
 def picture(state: State) -> str:
     """The tiles on one line, as the log leaves them out."""
-    board = state.board
-    connectors = "".join(tile.connector for tile in board.tiles)
-    rows = " ".join(connectors[at : at + board.columns] for at in range(0, len(connectors), board.columns))
+    rows = " ".join(map("".join, data.write_board(state.board)["connectors"]))
     return f"Before the slide, the rows were {rows} and the spare was {state.spare.connector}."

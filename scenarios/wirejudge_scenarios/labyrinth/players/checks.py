@@ -1,231 +1,72 @@
-"""The checks of a player. Each adds one difficulty to what earlier stages have tried, and steers around the rest."""
+"""The checks of a player, each as the steps of its transcript. A stage adds one difficulty to those before it."""
 
 from collections.abc import Callable
-from enum import IntEnum, auto
-from typing import Any
 
-from wirejudge.adapter.trial import FATAL
-from wirejudge.spec.rule import Rule
-from wirejudge.spec.suite import Suite
+from wirejudge import Suite
 from wirejudge_scenarios.labyrinth.players import rules, scenes
 from wirejudge_scenarios.labyrinth.players.manager import Manager
 
 
-class Stage(IntEnum):
-    CONNECT = auto()
-    SIGN_UP = auto()
-    PROPOSAL = auto()
-    ENVELOPE = auto()
-    MOVE = auto()
-    LEAVE = auto()
-    STATES = auto()
-    SIZE = auto()
-    STREAM = auto()
-    WHOLE = auto()
+def _turns(family: str, count: int) -> str:
+    return ", ".join(f"turn {family}-{number}" for number in range(count))
 
 
-Play = Callable[[Manager], None]
-_CHECKS: list[tuple[Play, Rule, Stage, dict[str, Any]]] = []
+# These states have a straight spare, no last slide and an avatar that cannot ride, so only the strategy is at stake.
+_PLANNED = "".join(f"turn maze-{number} strategy, " for number in range(3, 36, 4))
+_PLANNED += "turn open-3 strategy, send-home, turn open-7 strategy"
+_MAZES = f"{_turns('maze', 3)}, turn open"
+_CHECKS = (
+    (1, rules.CONNECT, "connects", "The player connects.", "accept"),
+    (2, rules.SIGN_UP, "signs_up", "Its first message is a sign-up.", "sign-up"),
+    (3, rules.PROPOSAL, "proposes", "It proposes a board of 7x7.", "propose 7x7"),
+    (4, rules.ENVELOPE, "replies", "It answers the calls that start a game.", "setup 7x7"),
+    (5, rules.RESULT, "acknowledges", "It acknowledges the setup.", "setup 7x7"),
+    (5, rules.LEGAL, "moves", "It takes turns in mazes.", f"{_turns('maze', 6)}, turn corner, turn open"),
+    (5, rules.HANG_UP, "is_left", "The manager hangs up after the setup.", "setup 7x7, hang-up any"),
+    (6, rules.LEAVE, "leaves_or_passes", "It is shut in, and then starts on its goal.", "turn shut, turn arrived"),
+    (6, rules.TAKEN, "is_refused", "Its name is taken.", "refuse, hang-up any"),
+    (6, rules.WON, "wins", "It is told that it has won.", "turn open, won true, hang-up"),
+    (6, rules.WON, "loses", "It is told that it has lost.", "turn maze-0, won false, hang-up"),
+    (7, rules.UNDO, "heeds_last", "Of its two ways out, one would undo the last slide.", _turns("undo", scenes.UNDOS)),
+    (7, rules.RIDE, "rides", "It stands on lines that slide, and at their ends.", _turns("ride", scenes.RIDES)),
+    (8, rules.SIZE, "wide_board", "The board has 5 rows and 9 columns.", f"setup 5x9, {_MAZES}"),
+    (8, rules.SIZE, "tall_board", "The board has 9 rows and 5 columns.", f"setup 9x5, {_MAZES}"),
+    (8, rules.READS, "split_calls", "Calls come in pieces, cut inside a character too.", "style split, turn maze-1"),
+    (8, rules.READS, "joined_calls", "Two messages come in one write.", "admit joined, propose 7x7, setup 7x7"),
+    (9, rules.COLORS, "hex_colors", "Colours are hex digits.", "setup 7x7 1A2B3C 008000, turn maze-1"),
+    (9, rules.HOME, "goes_home", "It is sent home, and takes another turn.", "turn open, send-home, turn open-1"),
+    (9, rules.LAYOUT, "pretty_calls", "Calls are spread over many lines.", "style pretty, turn maze-1"),
+    (9, rules.LAYOUT, "bare_calls", "Nothing follows a call, not even a newline.", "style bare, turn maze-1"),
+    (9, rules.ESCAPES, "escaped_calls", "Connectors, keys and names have escapes.", "style escaped, turn maze-1"),
+    (10, rules.STRATEGY, "follows_strategy", "Its goal is out of reach, and then one move away.", _PLANNED),
+    (11, rules.LEGAL, "whole_game", "It plays a game against a rival.", "play-on"),
+)
+_VITAL = ("connects", "signs_up", "replies", "moves")
+_SHARED = (
+    "connects signs_up proposes replies acknowledges moves leaves_or_passes heeds_last rides goes_home wins",
+    "wide_board loses",
+    "tall_board is_left",
+    "hex_colors split_calls pretty_calls bare_calls escaped_calls",
+    "joined_calls whole_game",
+)
+"""A game is set up once and ends once, so checks with a setup of their own come first, and those that end it last."""
 
 
-def _check(rule: Rule, stage: Stage, **options: Any) -> Callable[[Play], Play]:
-    def register(play: Play) -> Play:
-        _CHECKS.append((play, rule, stage, options))
-        return play
+def _check(name: str, title: str, steps: str) -> Callable[[Manager], None]:
+    def play(manager: Manager) -> None:
+        for step, *args in map(str.split, steps.split(", ")):
+            getattr(manager, step.replace("-", "_"))(*args)
 
-    return register
+    play.__name__, play.__doc__ = name, title
+    return play
 
 
 def add_to(suite: Suite[Manager]) -> None:
-    """Add the checks of the rules that the suite's dialect has."""
-    for play, rule, stage, options in _CHECKS:
+    """Add the checks of the rules that the suite has."""
+    added = {}
+    for stage, rule, name, title, steps in _CHECKS:
         if own := suite.rule(rule.id):
-            suite.check(own, stage=int(stage), **options)(play)
-
-
-def _enter(manager: Manager, size: str = "7x7", admission: str = "now") -> None:
-    """All that comes before the setup."""
-    manager.sign_up()
-    if not manager.memo:
-        return
-    manager.admit(admission)
-    knows = manager.trial.knows
-    if not knows(rules.PROPOSAL, FATAL):
-        judged = manager.trial.rule == rules.SIZE and not knows(rules.PROPOSAL)
-        manager.propose(size, "judged" if judged else "ignored")
-
-
-def _play(manager: Manager, *turns: str, size: str = "7x7") -> None:
-    _enter(manager, size)
-    manager.setup(size)
-    for scene in turns:
-        manager.turn(scene)
-
-
-def _series(family: str, length: int) -> list[str]:
-    return [f"{family}-{number}" for number in range(length)]
-
-
-def _play_in_style(manager: Manager, style: str) -> None:
-    """Calls are kept short for a player that cannot take them in two reads."""
-    knows = manager.trial.knows
-    manager.style(style)
-    _play(manager, "maze-1", size="3x3" if knows(rules.READS) and not knows(rules.SIZE) else "7x7")
-
-
-@_check(rules.CONNECT, Stage.CONNECT, vital=True)
-def connects(manager: Manager) -> None:
-    """The player connects."""
-    manager.accept()
-
-
-@_check(rules.SIGN_UP, Stage.SIGN_UP, vital=True)
-def signs_up(manager: Manager) -> None:
-    """Its first message is a sign-up."""
-    manager.sign_up()
-
-
-@_check(rules.PROPOSAL, Stage.PROPOSAL)
-def proposes(manager: Manager) -> None:
-    """It proposes a board of 7x7."""
-    manager.sign_up()
-    manager.admit()
-    manager.propose("7x7")
-
-
-@_check(rules.ENVELOPE, Stage.ENVELOPE, vital=True)
-def replies(manager: Manager) -> None:
-    """It answers the calls that start a game."""
-    _play(manager)
-
-
-@_check(rules.RESULT, Stage.MOVE)
-def acknowledges(manager: Manager) -> None:
-    """It acknowledges the setup."""
-    _play(manager)
-
-
-@_check(rules.LEGAL, Stage.MOVE, vital=True)
-def moves(manager: Manager) -> None:
-    """It takes turns in mazes, from tiles that do not slide."""
-    _play(manager, *_series("maze", 6), "corner", "open")
-    if not manager.has_moved:
-        manager.trial.note = "The player passed whenever it could have moved. That is legal, but wins no game."
-
-
-@_check(rules.HANG_UP, Stage.MOVE)
-def is_left(manager: Manager) -> None:
-    """The manager hangs up after the setup."""
-    _play(manager)
-    manager.hang_up("any")
-
-
-@_check(rules.LEAVE, Stage.LEAVE)
-def leaves_or_passes(manager: Manager) -> None:
-    """It is shut in, and then starts a turn on its goal."""
-    _play(manager, "shut", "arrived")
-
-
-@_check(rules.TAKEN, Stage.LEAVE)
-def is_refused(manager: Manager) -> None:
-    """Its name is taken."""
-    manager.sign_up()
-    manager.refuse()
-    manager.hang_up("any")
-
-
-@_check(rules.WON, Stage.LEAVE)
-def wins(manager: Manager) -> None:
-    """It is told that it has won."""
-    _play(manager, "open")
-    manager.won("true")
-    manager.hang_up()
-
-
-@_check(rules.WON, Stage.LEAVE)
-def loses(manager: Manager) -> None:
-    """It is told that it has lost."""
-    _play(manager, "maze-0")
-    manager.won("false")
-    manager.hang_up()
-
-
-@_check(rules.UNDO, Stage.STATES)
-def heeds_last(manager: Manager) -> None:
-    """Of its two ways out, one would undo the last slide."""
-    _play(manager, *_series("undo", scenes.UNDOS))
-
-
-@_check(rules.RIDE, Stage.STATES)
-def rides(manager: Manager) -> None:
-    """It stands on lines that slide, and at their ends."""
-    _play(manager, *_series("ride", scenes.RIDES))
-
-
-@_check(rules.SIZE, Stage.SIZE)
-def wide_board(manager: Manager) -> None:
-    """The board has 5 rows and 9 columns."""
-    _play(manager, *_series("maze", 3), "open", size="5x9")
-
-
-@_check(rules.SIZE, Stage.SIZE)
-def tall_board(manager: Manager) -> None:
-    """The board has 9 rows and 5 columns."""
-    _play(manager, *_series("maze", 3), "open", size="9x5")
-
-
-@_check(rules.READS, Stage.SIZE)
-def split_calls(manager: Manager) -> None:
-    """Calls come in pieces, one of which ends inside a character."""
-    _enter(manager)
-    manager.style("split")
-    manager.setup()
-    manager.turn("maze-1")
-
-
-@_check(rules.READS, Stage.SIZE)
-def joined_calls(manager: Manager) -> None:
-    """Two messages come in one write."""
-    _enter(manager, admission="now" if manager.trial.knows(rules.PROPOSAL, FATAL) else "joined")
-    manager.setup_and_turn()
-
-
-@_check(rules.COLORS, Stage.STREAM)
-def hex_colors(manager: Manager) -> None:
-    """Colours are hex digits."""
-    _enter(manager)
-    manager.setup("7x7", "1A2B3C", "008000")
-    manager.turn("maze-1")
-
-
-@_check(rules.HOME, Stage.STREAM)
-def goes_home(manager: Manager) -> None:
-    """It is sent home, and takes another turn."""
-    _play(manager, "open")
-    manager.send_home()
-    manager.turn("arrived-1")
-
-
-@_check(rules.LAYOUT, Stage.STREAM)
-def pretty_calls(manager: Manager) -> None:
-    """Calls are spread over many lines."""
-    _play_in_style(manager, "pretty")
-
-
-@_check(rules.LAYOUT, Stage.STREAM)
-def bare_calls(manager: Manager) -> None:
-    """Nothing follows a call, not even a newline."""
-    _play_in_style(manager, "bare")
-
-
-@_check(rules.ESCAPES, Stage.STREAM)
-def escaped_calls(manager: Manager) -> None:
-    """Connectors, keys and names are written with escapes."""
-    _play_in_style(manager, "escaped")
-
-
-@_check(rules.LEGAL, Stage.WHOLE, redundant=True, optional=True)
-def whole_game(manager: Manager) -> None:
-    """It plays a game against a rival."""
-    _play(manager)
-    manager.play_on()
+            register = suite.check(own, stage=stage, vital=name in _VITAL, redundant=name == "whole_game")
+            added[name] = register(_check(name, title, steps))
+    for names in _SHARED:
+        suite.share(*(added[name] for name in names.split() if name in added))

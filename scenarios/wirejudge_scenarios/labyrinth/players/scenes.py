@@ -3,7 +3,7 @@
 import itertools
 from random import Random
 
-from wirejudge.errors import UsageError
+from wirejudge import UsageError
 from wirejudge_reference.labyrinth import data
 from wirejudge_reference.labyrinth.board import SIDES, Board, Coordinate, Direction, Slide, Tile
 from wirejudge_reference.labyrinth.state import Avatar, State
