@@ -300,8 +300,8 @@ _check_failing(rules.EJECT_FAILURE, "wrong_id", "wrong-id", "answers under anoth
 
 @check(rules.EJECT_TIMEOUT, Stage.TROUBLE, timed=True)
 def test_slow_players(game: Game) -> None:
-    """Players who take a third of the time for each turn play on."""
-    game.turn(*["slow"] * 3, "wander")
+    """Players who take a third of their time play on. In the memo dialect, a trickle of bytes wins no time."""
+    game.turn(*["slow"] * 3, "drip" if game.memo and game.size > 2 else "wander")
 
 
 @check(rules.SIGNUP_NAMES, Stage.TROUBLE, timed=True)

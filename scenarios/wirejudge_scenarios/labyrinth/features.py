@@ -9,7 +9,7 @@ _OF_TURNS = {
     **dict.fromkeys(["bad-json", "wrong-id"], "ejection failure timer"),  # a server may leave these to its timer
     **dict.fromkeys(["seek", "home"], "goal"),
     **dict.fromkeys(["quit", "cheat"], "ejection"),
-    "hang": "ejection timer",
+    **dict.fromkeys(["hang", "drip"], "ejection timer"),
     "slow": "slow",
 }
 _OF_MOVES = {

@@ -45,6 +45,13 @@ class Game:
             self.play.do(Action(seat.name, "leave", "hang-up"))
         elif how == "hang":
             self.play.tell(Action(seat.name, how))
+        elif how == "drip":  # white space until the server moves on, or else the answer after three timeouts
+            for _ in range(15):
+                self.play.do(Action(seat.name, how), b" ")
+                self.play.pause(self.referee.timeout / 5)
+                if self.referee.calls:
+                    break
+            self._send(seat.name, "late", dialect.reply(call, value))
         elif how == "bad-json":
             self.play.do(Action(seat.name, how), b'["REPLY", }{ ]\n')
         elif how == "wrong-id" and self.memo:
@@ -182,7 +189,7 @@ class Game:
                 self._answer(data.write_choice(bad), f"illegal move: {match.state.objection(bad)}")
             else:
                 choice = tactics.choose(kind, match.state, match.standings[match.current], seed)
-                self._answer(data.write_choice(choice), kind if kind in (*wire.FAILURES, "quit") else "")
+                self._answer(data.write_choice(choice), kind if kind in (*wire.FAILURES, "quit", "drip") else "")
             self._serve()
 
     @move

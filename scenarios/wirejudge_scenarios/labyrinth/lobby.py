@@ -39,7 +39,7 @@ class Lobby:
         self.seats: list[Seat] = []
         self.proposals: list[Board] = []
         self.first_state: State | None = None
-        self.proposes_badly = self.is_overdue = self.is_alone = False
+        self.proposes_badly = self.is_overdue = self.is_late = self.is_alone = False
         self.grace = 0.0
         """For how long the server may rightly be waiting for a client that has failed."""
         self.tags = set() if self.memo or args[1].startswith("7x7") else {"oblong"}
@@ -90,12 +90,13 @@ class Lobby:
             message = f"the game starts with {len(self.seats)} of {self.size} players"
             yield self.wrong(rules.SIGNUP_LOBBY, message, "untimely", is_root=True)
             self.size = len(self.seats)
-        elif self.deal and self.is_overdue and now > 0.9 * self.wait:
-            when = "the sixth player signed up" if self.size == SEATS else f"one wait of {self.wait:g} s was over"
-            yield self.wrong(rules.SIGNUP_LOBBY, f"the game should have started when {when}", "untimely")
-        elif self.deal:
-            yield rules.SIGNUP_LOBBY
+        if not any(other.goal for other in self.seats):
+            self.is_late = self.is_overdue and now > 0.9 * self.wait
         seat.goal, self.is_overdue = goal, False
+        if self.deal and all(other.goal for other in self.alive):  # or it may have waited for a name that it misread
+            when = "the sixth player signed up" if self.size == SEATS else f"one wait of {self.wait:g} s was over"
+            message = f"the game should have started when {when}"
+            yield self.wrong(rules.SIGNUP_LOBBY, message, "untimely") if self.is_late else rules.SIGNUP_LOBBY
         yield from self._seat_by_goal(seat, self.deal) if self.deal else ()
         if not state:
             yield self.wrong(rules.CALL_ORDER, "expected the first setup to have the state", "stateless")

@@ -36,11 +36,12 @@ class Referee(Lobby):
         self._joins: dict[str, str] = {}
         self._closed: set[str] = set()
         self._dropped = self._meanwhile = self._printed = ""
-        self._cut_short = False
+        self._cut_short = self._dripping = False
         self._cleared: set[str] = set()
 
     def act(self, action: Action, now: float) -> None:
         name, verb = action.client, action.verb
+        self._dripping = verb == "drip"
         if verb in ("join", "join-taken", "join-meanwhile"):
             self.seats += [Seat(name)] * (verb == "join")
             self._dropped, self._meanwhile = name * (verb == "join-taken"), name * (verb == "join-meanwhile")
@@ -100,11 +101,16 @@ class Referee(Lobby):
         if self._dropped and self._dropped not in self._closed:
             due = self.due("to be disconnected", rules.SIGNUP_NAMES, [self._dropped], "open")
             return due if self.memo else replace(due, rule=None, idle=0 if self.seats[5:] else NAME_WAIT + 1.5)
-        if self.calls or "all" in self._cleared or (len(self.seats) < self.size and not self.is_alone):
+        if (
+            self.calls
+            or self._dripping
+            or "all" in self._cleared
+            or (len(self.seats) < self.size and not self.is_alone)
+        ):
             return None
         if self.is_alone or not self.alive:
             return self._clearing()
-        if not self.matches and not any(seat.goal for seat in self.seats):
+        if not (self.matches or self._cut_short) and not any(seat.goal for seat in self.seats):
             return self.start_due()
         if self._arrived:
             return self.call_due("setup", rules.GOAL_HOME, [self._arrived])
@@ -284,20 +290,21 @@ class Referee(Lobby):
 
     def _told(self, seat: Seat, won: object) -> Verdicts:
         """A game that ends early is charged once everyone is told: until then one may have been ejected by mistake."""
-        if not (self.matches and seat.home) or seat.won is not None:
-            yield self.wrong(rules.CALL_ORDER, "expected one result for each player, after the game", "told", "stuck")
-            return
-        self._narrow(lambda match: match.ending)
-        match = self._narrow(lambda match: won == (seat.home in match.winners()))
-        right = seat.home in match.winners()
-        seat.won, self._cut_short = won if isinstance(won, bool) else right, not match.ending
-        self._arrived = None
-        if match.ending and seat.won != right:
+        if seat.won is not None:
+            yield self.wrong(rules.GAME_WINNERS, f"{seat.name} has been told its result already", "winners")
+        self._arrived, self._cut_short = None, not any(match.ending for match in self.matches)
+        seat.won = bool(won)
+        if not self._cut_short:
+            self._narrow(lambda match: match.ending)
+            match = self._narrow(lambda match: won == (seat.home in match.winners()))
+            right = seat.home in match.winners()
+            seat.won = won if isinstance(won, bool) else right  # any other value is a fault of the envelope
             where = next(tuple(avatar.current) for avatar in match.state.avatars if avatar.home == seat.home)
             message = f"expected {json.dumps(right)} for the player at {where}. {match.explain()}"
-            yield self.wrong(rules.GAME_WINNERS, message, "winners")
-        elif seat.won == right:
-            yield from (rules.GAME_WINNERS, *[rules.GAME_END] * bool(match.ending))
+            yield rules.GAME_WINNERS if seat.won == right else self.wrong(rules.GAME_WINNERS, message, "winners")
+            yield rules.GAME_END
+        elif self.matches and won == (seat.home in self.matches[0].winners()):
+            yield rules.GAME_WINNERS
         if self._cut_short and all(each.won is not None for each in self.alive):
             message = "the game is not over: nobody has got home, and the last whole round had a move"
             yield self.wrong(rules.GAME_END, message, "early")

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from wirejudge_reference.labyrinth import data
 
-from .server import Server
+from .server import Server, unfinished
 
 
 def fault(rule, *dialects):
@@ -279,6 +279,13 @@ class WaitsForTheOneSentHome(fault("eject.timeout")):
             super().next_goal(game, player)
         finally:
             self.timeout = usual
+
+
+class TimesEachRead(fault("eject.timeout", "memo")):
+    def receive(self, player, deadline):
+        while unfinished(player.text.lstrip()):
+            player.text += player.read(deadline and time.monotonic() + self.timeout)
+        return super().receive(player, deadline)
 
 
 class Impatient(fault("eject.timeout")):
