@@ -53,6 +53,8 @@ def elements(result: Result) -> Iterator[str]:
     ]
     if rows:
         yield element("pre", "\n".join(rows))
+    if untestable := failure.untestable_lines(result):
+        yield element("pre", "\n".join(untestable))
     yield from (element("p", f"Note: {note}") for note in result.notes)
 
 

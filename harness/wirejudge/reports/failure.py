@@ -1,6 +1,7 @@
 """A failure in plain text, for a student at midnight. Every other report builds on this wording."""
 
 import shlex
+from collections import Counter
 from collections.abc import Sequence
 
 from wirejudge.results import CheckResult, Deduction, Finding, Result, RuleResult, Verdict
@@ -135,6 +136,23 @@ def remark(rule: RuleResult) -> str:
     return f"blocked by {rule.blocked_by}" if rule.blocked_by else ""
 
 
+def untestable(result: Result) -> dict[str, str]:
+    """The rules that were not judged although their checks were asked for, each with the reason."""
+    unjudged = {rule.id for rule in result.rules if rule.verdict is Verdict.SKIPPED}
+    skipped = (check for check in reversed(result.checks) if check.verdict is Verdict.SKIPPED and check.note)
+    reasons = {check.rule: check.note for check in skipped}
+    return {rule.id: reasons[rule.id] for rule in result.rules if rule.id in unjudged and rule.id in reasons}
+
+
+def untestable_lines(result: Result) -> list[str]:
+    """Those rules by their reasons, under a heading that says whose fault it is not."""
+    by_reason: dict[str, list[str]] = {}
+    for rule_id, reason in untestable(result).items():
+        by_reason.setdefault(reason, []).append(rule_id)
+    heading = f"Not testable, so without points, but no fault was found in the {result.subject}:"
+    return [heading] * bool(by_reason) + [f"  {', '.join(ids)}: {reason}" for reason, ids in by_reason.items()]
+
+
 def summary(result: Result) -> str:
     """One line: the score, and what stands between it and full marks."""
     score = f"Score: {number(result.score)}/{number(result.max_score)}"
@@ -143,15 +161,14 @@ def summary(result: Result) -> str:
     score += ", cut short by the deadline" * result.cut_short
     if result.exit_status == 0 and all(check.id.startswith("transcript/") for check in result.checks):
         return f"{count(len(result.checks), 'transcript')} passed. Run the whole suite for a score."
-    tally = [
-        f"{count(found, 'rule')} {word}"
-        for verdict, word in (
-            (Verdict.FAIL, "failed"),
-            (Verdict.BLOCKED, "blocked"),
-            (Verdict.SKIPPED, "not judged"),
-        )
-        if (found := sum(rule.verdict is verdict for rule in result.rules))
-    ]
+    verdicts, untried = Counter(rule.verdict for rule in result.rules), len(untestable(result))
+    numbers = {
+        "failed": verdicts[Verdict.FAIL],
+        "blocked": verdicts[Verdict.BLOCKED],
+        "not testable": untried,
+        "not judged": verdicts[Verdict.SKIPPED] - untried,
+    }
+    tally = [f"{count(found, 'rule')} {word}" for word, found in numbers.items() if found]
     if unscored := sum(bool(check.launches) and not (check.scored and found.rule) for check, found in result.faults()):
         tally.append(f"{count(unscored, 'failure')} without points")
     if deducted := sum(each.points for each in result.deductions):

@@ -37,11 +37,16 @@ def _tests(result: Result) -> Iterator[dict[str, object]]:
             hidden -= set() if check.hidden else {rule.id}
         else:
             yield _test(f"{check.id}: {check.title}", False, text)
+    untestable = failure.untestable(result)
     for judged in result.rules:
         passed = judged.verdict is Verdict.PASS
         reason = "" if passed else f"Not judged: {failure.remark(judged) or 'it was not run'}."
         text = texts.get(judged.id, "" if judged.verdict is Verdict.FAIL else reason)
         test = _test(f"{judged.id}: {judged.title}", passed, text, judged.points, judged.max_points)
+        if judged.id in untestable:  # without a status, and out of 0, Gradescope does not show it in red
+            text = f"No fault was found, and it earns none of its {failure.points(judged.max_points)}."
+            test = _test(f"{judged.id} (not testable): {judged.title}", True, f"{untestable[judged.id]} {text}")
+            del test["status"]
         yield test | {"visibility": "after_published"} if judged.id in hidden else test
     for broken in result.deductions:
         yield _test(

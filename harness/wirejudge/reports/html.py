@@ -67,7 +67,9 @@ def _environment() -> Environment:
         keep_trailing_newline=True,
     )
     environment.filters.update(number=failure.number, points=failure.points, counted=count)
-    environment.globals.update(faults_of=_faults, errors_of=failure.errors, summary_of=failure.summary)
+    environment.globals.update(
+        faults_of=_faults, errors_of=failure.errors, summary_of=failure.summary, untestable_of=failure.untestable
+    )
     return environment
 
 

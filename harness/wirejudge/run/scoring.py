@@ -48,7 +48,8 @@ def _judge_rule(rule: Rule, checks: Sequence[Check], results: Sequence[CheckResu
     verdicts = [result.verdict if result else None for _, result in own]
     blocked = [(check, result.blocked_by) for check, result in own if result and result.blocked_by]
     finished = [r for _, r in own if r and not r.blocked_by and r.verdict is not Verdict.SKIPPED]
-    if all(check.modelled for check, _ in own) and (own or whole):  # any game can show that such a rule holds
+    untestable = set(verdicts) == {Verdict.SKIPPED}  # other games may touch on such a rule, but do not test it
+    if all(check.modelled for check, _ in own) and (own or whole) and not untestable:  # any game can show that it holds
         finished += [result for result in results if result.scored and rule.id in result.kept]
         if not own:
             modelled = [(check, by_id.get(check.id)) for check in checks if check.modelled]
