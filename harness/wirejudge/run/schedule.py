@@ -172,4 +172,4 @@ def _notes(habits: Habits, results: Sequence[CheckResult], subject: str) -> tupl
             f"The {subject} printed {habits.output / 1e6:,.0f} MB in one launch. That breaks no rule, but slows "
             "the run, and only the head and tail of its output were kept."
         )
-    return tuple(notes)
+    return tuple(dict.fromkeys(notes))
