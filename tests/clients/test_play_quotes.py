@@ -149,3 +149,11 @@ def test_without_a_display_and_then_without_a_server(tmp_path):
         ann.shows("The connection to the server was lost.")
         assert ann.status() == 1
     assert not path.exists()
+
+
+def test_a_dialect_that_loses_step_is_explained_and_the_game_goes_on(tmp_path):
+    (tmp_path / "d.toml").write_text(catalog.settings("Ticket")["dialect"])
+    options = "--server-cmd", catalog.command("BoardPrompt+Ticket"), "--set", "dialect=d.toml"
+    done = piped(tmp_path, "Ann\n1\n2\nnext\nquit\n", "quotes", *options)
+    assert "'leaderboard' in [then.menu]" in done.stderr
+    assert re.findall(r'"type": "(\w+)"', done.stdout)[-4:] == ["menu", "quote", "quote", "bye"]

@@ -3,7 +3,7 @@
 import json
 import re
 import shlex
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import Any
 from wirejudge.framing import Duplex, Framing, JavaStrings, JsonStream, LengthPrefix, Lines
 from wirejudge.text import read_saved, suggestion
 from wirejudge.toml_file import TomlTable, parse_toml
-from wirejudge_clients.quotes.selector import Selector, match
+from wirejudge_clients.quotes.selector import Selector, first_pick, match
 
 FORMAT = 1
 FRAME_LIMIT = 4 << 20
@@ -25,7 +25,12 @@ FRAMINGS: dict[str, Callable[[], Framing]] = {
 ACTIONS = ("hello", "name", "leaderboard", "start", "guess", "more", "next", "quit")
 VALUES = ("text", "picture", "caption", "points", "board")
 OUTCOMES = ("won", "lost", "wrong", "no_more", "busy", "error")
-_KEYS = ("format", "framing", "connection", "replies", "arguments", "characters", "send", "read", "output", "invalid")
+PHASES = MENU, GAME, AFTER = "menu", "game", "after"
+BASE64 = re.compile(r"(?:[A-Za-z0-9+/=]|\\[/rn]){120,}+")
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_KEYS = ("format", "framing", "connection", "replies", "quit_closes", "arguments", "characters")
+_TABLES = ("send", "then", "capture", "read", "output", "invalid")
+_LEADS = (*ACTIONS, "right", "won", "lost", "wrong", "no_more", "error")
 _PLACEHOLDERS = {"time_limit", "scratch", "port"}
 _MOST = 50
 _JSON = re.compile(r'\s*(\{\s*"|\[\s*["{\[]|")')
@@ -67,9 +72,14 @@ class Dialect:
     """Of what the client sends, and of what it receives."""
     each_request: bool
     single_replies: bool
+    quit_closes: bool
     arguments: tuple[str, ...]
     characters: tuple[str, ...]
     send: Mapping[str, tuple[str, ...]]
+    """By action, or for one phase by "phase.action"."""
+    then: Mapping[str, tuple[str, ...]]
+    """What is sent after the reply, by its action or its outcome, and perhaps by phase."""
+    capture: Mapping[str, tuple[Selector, ...]]
     read: Mapping[str, tuple[Selector, ...]]
     output: Mapping[str, tuple[str, ...]]
     invalid: tuple[Invalid, ...]
@@ -77,21 +87,21 @@ class Dialect:
     def framing(self) -> Framing:
         return Duplex(FRAMINGS[self.framings[0]](), FRAMINGS[self.framings[1]]())
 
+    def framed(self, message: str) -> bytes:
+        return self.framing().encode(message.encode())
+
+    @property
+    def is_canonical(self) -> bool:
+        return self is load("")
+
     @property
     def opening(self) -> bytes:
         """What a client writes first on each connection."""
         return JavaStrings.HEADER if self.framings[0] == "java" else b""
 
     def maps(self, name: str) -> bool:
-        return name in self.send or name in self.read or name in self.output
-
-    def messages(self, action: str, **values: str) -> list[str]:
-        def filled(template: str) -> str:
-            quoted = _JSON.match(template)
-            spelt = {name: json.dumps(value)[1:-1] if quoted else value for name, value in values.items()}
-            return re.sub(r"\{(name|guess)\}", lambda found: spelt.get(found[1], ""), template)
-
-        return [filled(template) for template in self.send.get(action, ())]
+        actions = (key.split(".")[-1] for key in self.send)
+        return name in (*self.read, *self.output, *actions, *["invalid"] * bool(self.invalid))
 
     def add_frame(self, reply: Reply, frame: str) -> None:
         """A frame that is not JSON counts as a JSON string."""
@@ -101,15 +111,15 @@ class Dialect:
             message = frame
         reply.frames.append(message)
         for name, selectors in self.read.items():
-            found = next((value for each in selectors if (value := each.pick(message)) is not None), None)
+            found = first_pick(selectors, message)
             if name in VALUES and found not in (None, ""):
                 reply.values.setdefault(name, []).append(found)
             elif name in OUTCOMES and found not in (None, False):
                 reply.outcomes.add(name)
 
     def add_output(self, reply: Reply, lines: Iterable[str]) -> None:
-        """The answer is the last name in the output, as a server may first echo a guess or the old answer."""
-        for line in map(str.strip, lines):
+        """The names are kept in the order of their printing. A logged picture may spell one by chance."""
+        for line in (BASE64.sub("", each).strip() for each in lines):
             for name, patterns in self.output.items():
                 found = next((text for each in patterns if (text := match(each, line)) is not None), None)
                 if found is not None and name in OUTCOMES:
@@ -122,6 +132,22 @@ class Dialect:
     def _character(self, text: str) -> str | None:
         places = {name: [hit.end() for hit in mention(name).finditer(text)] for name in self.characters}
         return max((name for name in places if places[name]), key=lambda n: (places[n][-1], len(n)), default=None)
+
+
+def abridged(message: str) -> str:
+    return BASE64.sub(lambda found: f"({len(found[0]):,} characters of base64)", message)
+
+
+def filled(template: str, values: Mapping[str, object]) -> str:
+    """In a message that starts like JSON, a text is escaped for a JSON string."""
+
+    def spelt(found: re.Match[str]) -> str:
+        value = values.get(found[1], found[0])
+        if not isinstance(value, str):
+            return json.dumps(value)
+        return json.dumps(value)[1:-1] if _JSON.match(template) else value
+
+    return PLACEHOLDER.sub(spelt, template)
 
 
 def mention(name: str) -> re.Pattern[str]:
@@ -137,21 +163,34 @@ def _some(table: TomlTable, key: str) -> tuple[str, ...]:
     return texts
 
 
-def _templates(send: TomlTable, action: str) -> tuple[str, ...]:
-    templates = _some(send, action)
-    if not templates:
-        raise send.error(action, f"'{action}' has no message. Leave it out if the server lacks it")
-    known = ("name", "guess") if action == "guess" else ("name",)
-    for name in sorted(set(re.findall(r"\{(\w+)\}", " ".join(templates))) - set(known)):
-        raise send.error(action, f"'{action}' has no placeholder {{{name}}}. {suggestion(name, known)}")
-    if action in known and not any(f"{{{action}}}" in template for template in templates):
-        raise send.error(action, f"'{action}' needs {{{action}}}, to show where the {action} goes")
+def _check_placeholders(table: TomlTable, key: str, templates: Iterable[str], known: Collection[str]) -> None:
+    for name in sorted(set(PLACEHOLDER.findall(" ".join(templates))) - set(known)):
+        cause = f"'{key}' has no placeholder {{{name}}}, and [capture] takes no such value from a reply"
+        raise table.error(key, f"{cause}. {suggestion(name, known)}")
+
+
+def _templates(table: TomlTable, key: str, captured: Collection[str]) -> tuple[str, ...]:
+    templates = _some(table, key)
+    if not templates and len(table.within) == 1:
+        raise table.error(key, f"'{key}' has no message. Leave it out if the server lacks it")
+    _check_placeholders(table, key, templates, ("name", *["guess"] * (key == "guess"), *captured))
     for template in (each for each in templates if re.match(r'\s*\{\s*"', each)):
         try:
-            json.loads(template)
+            json.loads(filled(template, dict.fromkeys(captured, 0)))
         except (ValueError, RecursionError) as error:
-            raise send.error(action, f"'{action}' starts as JSON, but is not valid: {error}") from None
+            raise table.error(key, f"'{key}' starts as JSON, but is not valid: {error}") from None
     return templates
+
+
+def _phased(table: TomlTable, keys: Collection[str], captured: Collection[str]) -> dict[str, tuple[str, ...]]:
+    """The messages of a table, and of those within it that are named after a phase."""
+    table.only((*keys, *PHASES), "action")
+    messages = {key: _templates(table, key, captured) for key in table if key in keys}
+    for phase in PHASES:
+        inner = table.table(phase)
+        inner.only(keys, "action")
+        messages |= {f"{phase}.{key}": _templates(inner, key, captured) for key in inner}
+    return messages
 
 
 def _selectors(table: TomlTable, key: str) -> tuple[Selector, ...]:
@@ -161,7 +200,7 @@ def _selectors(table: TomlTable, key: str) -> tuple[Selector, ...]:
         raise table.error(key, f"'{key}' cannot be read: {error}") from None
 
 
-def _invalid(table: TomlTable) -> Invalid:
+def _invalid(table: TomlTable, captured: Collection[str]) -> Invalid:
     table.only(("title", "send", "write", "expect", "when", "closes"))
     if ("send" in table) == ("write" in table):
         raise table.error("send", "an [[invalid]] has either 'send', a message, or 'write', bytes in hex")
@@ -171,6 +210,8 @@ def _invalid(table: TomlTable) -> Invalid:
         raise table.error("write", "'write' takes bytes in hex, such as \"00 00 00 01 ff\"") from None
     in_game = table.choice("when", ("game", "menu"), "game") == "game"
     title, message = table.text("title", "an invalid request"), table.text("send", "")
+    if captured:  # otherwise any text will do, as it is meant to be wrong
+        _check_placeholders(table, "send", [message], ("name", *captured))
     return Invalid(title, message, data, _selectors(table, "expect"), in_game, table.truth("closes", False))
 
 
@@ -186,7 +227,7 @@ def _arguments(top: TomlTable) -> tuple[str, ...]:
 
 def parse(text: str, path: Path) -> Dialect:
     top = parse_toml(text, path)
-    top.only(_KEYS)
+    top.only((*_KEYS, *_TABLES))
     top.whole("format", FORMAT, FORMAT, FORMAT)
     top.require("framing", f"one of {', '.join(FRAMINGS)}, or a list of two: what is sent, and what is received")
     framings = top.texts("framing")
@@ -194,8 +235,13 @@ def parse(text: str, path: Path) -> Dialect:
         raise top.error("framing", f"there is no framing '{name}'. {suggestion(name, FRAMINGS)}")
     if len(framings) not in (1, 2):
         raise top.error("framing", "give one framing, or two: what is sent, and what is received")
-    send, read, output = top.table("send"), top.table("read"), top.table("output")
-    send.only(ACTIONS, "action")
+    send, capture, read, output = map(top.table, ("send", "capture", "read", "output"))
+    for name in (name for name in capture if name in ("name", "guess") or not re.fullmatch(r"\w+", name)):
+        raise capture.error(name, "a captured value needs a word of its own, other than 'name' and 'guess'")
+    captured, messages = tuple(capture), _phased(send, ACTIONS, tuple(capture))
+    for action in (action for action in ("name", "guess") if action in send):
+        if not any(f"{{{action}}}" in template for template in messages[action]):
+            raise send.error(action, f"'{action}' needs {{{action}}}, to show where the {action} goes")
     read.only((*VALUES, *OUTCOMES))
     output.only(("answer", *OUTCOMES))
     if "answer" not in output and not top.texts("characters"):
@@ -208,12 +254,15 @@ def parse(text: str, path: Path) -> Dialect:
         framings=(framings[0], framings[-1]),
         each_request=top.choice("connection", ("one", "each-request"), "one") == "each-request",
         single_replies=top.choice("replies", ("one-frame", "several-frames"), "several-frames") == "one-frame",
+        quit_closes=top.truth("quit_closes", False),
         arguments=_arguments(top),
         characters=_some(top, "characters"),
-        send={action: _templates(send, action) for action in send},
+        send=messages,
+        then=_phased(top.table("then"), _LEADS, captured),
+        capture={name: _selectors(capture, name) for name in capture},
         read={name: _selectors(read, name) for name in read},
         output={name: _some(output, name) for name in output},
-        invalid=tuple(map(_invalid, top.tables("invalid")[:_MOST])),
+        invalid=tuple(_invalid(table, captured) for table in top.tables("invalid")[:_MOST]),
     )
 
 

@@ -5,6 +5,7 @@ A student may write these, so they are no regular expressions: matching takes ti
 
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -56,9 +57,17 @@ class Selector:
             )
         return cls(form["path"], form["pattern"], cls(form["other"], form["wanted"]) if form["other"] else None)
 
+    def __str__(self) -> str:
+        return self.path + f" = {self.pattern}" * (self.pattern is not None)
+
     def pick(self, message: Any) -> Any:
         """None if the message does not have it."""
         value = _follow(self.path, message)
         if value is None or (self.condition and self.condition.pick(message) is None):
             return None
         return value if self.pattern is None else match(self.pattern, _text(value))
+
+
+def first_pick(selectors: Iterable[Selector], message: Any) -> Any:
+    """What the first selector that finds something finds, or else None."""
+    return next((value for each in selectors if (value := each.pick(message)) is not None), None)

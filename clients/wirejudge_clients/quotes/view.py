@@ -14,7 +14,8 @@ from wirejudge.spec.transcript import Step, Verb
 from wirejudge.text import count
 from wirejudge_clients import recording
 from wirejudge_clients.quotes import leaderboard
-from wirejudge_clients.quotes.dialect import Dialect, Reply, load
+from wirejudge_clients.quotes.conversation import Conversation
+from wirejudge_clients.quotes.dialect import Dialect, Reply, abridged, load
 from wirejudge_clients.quotes.exchange import Exchange
 from wirejudge_clients.quotes.gallery import Gallery
 from wirejudge_clients.quotes.player import Player, Stage
@@ -23,7 +24,6 @@ from wirejudge_clients.view import Ending, View
 
 _USUAL_LIMIT, _REPLAYED_LIMIT = 60, 4
 _FAREWELL = 1.0
-_BASE64 = re.compile(r"(?:[A-Za-z0-9+/=]|\\[/rn]){120,}+")
 _MENU = {
     **dict.fromkeys(("1", "leaderboard", "board"), "leaderboard"),
     **dict.fromkeys(("2", "start", "play"), "start"),
@@ -67,6 +67,7 @@ class QuotesView(View):
         terms = int(table.request.settings["goal"]), _time_limit(table, dialect)
         unseen = frozenset({"won", "lost", "wrong"} - seen)
         self._players: defaultdict[Seat, Player] = defaultdict(lambda: Player(*terms, unseen))
+        self._talks: defaultdict[Seat, Conversation] = defaultdict(lambda: Conversation(dialect))
         self._exchanges: dict[Seat, Exchange] = {}
         self._ahead: defaultdict[Seat, deque[str]] = defaultdict(deque)
         """Lines that wait for a reply, which decides what they mean."""
@@ -75,7 +76,7 @@ class QuotesView(View):
         if self.table.request.raw:
             return
         if "hello" in self._dialect.send or not self.each_request:
-            self._exchanges[seat] = Exchange(self.table, seat, self._dialect, "hello")
+            self._open(seat, "hello")
         if name is not None:
             self.typed(seat, name)
 
@@ -87,13 +88,13 @@ class QuotesView(View):
             self._advance(seat)
 
     def abridged(self, message: str) -> str:
-        return _BASE64.sub(lambda found: f"({len(found[0]):,} characters of base64)", message)
+        return abridged(message)
 
     def received(self, seat: Seat, message: str) -> None:
         if self.table.request.raw:
             return
         if seat not in self._exchanges:
-            self._exchanges[seat] = Exchange(self.table, seat, self._dialect, "")
+            self._open(seat, "")
         self._exchanges[seat].add(message)
 
     def closed(self, seat: Seat) -> None:
@@ -120,7 +121,7 @@ class QuotesView(View):
             self.table.tell(self.prompt(seat) + text, "dim")
         if not text.isprintable():
             self.table.say("Not sent: it has a control character.", "yellow")
-        elif word == "quit" and "quit" not in self._dialect.send:
+        elif word == "quit" and not self._dialect.maps("quit"):
             self._part(seat, Ending("You left."))
         elif word == "quit" or (player.stage is Stage.GAME and word in ("more", "next")):
             self._act(seat, word)
@@ -139,12 +140,16 @@ class QuotesView(View):
     def _act(self, seat: Seat, action: str, **values: str) -> None:
         player = self._players[seat]
         values = {"name": player.name, **values}
-        if action in self._dialect.send:
-            self._exchanges[seat] = Exchange(self.table, seat, self._dialect, action, **values)
+        if self._dialect.maps(action):
+            self._open(seat, action, **values)
         elif action == "name":
             player.follow(action, values["name"], Reply())
         else:
             self.table.say(f"Not sent: the dialect does not map '{action}'.", "yellow")
+
+    def _open(self, seat: Seat, action: str, **values: str) -> None:
+        phase = self._players[seat].stage.name.lower()
+        self._exchanges[seat] = Exchange(self.table, seat, self._talks[seat], action, phase, **values)
 
     def _conclude(self, seat: Seat, exchange: Exchange) -> None:
         player, action, reply = self._players[seat], exchange.action, exchange.reply
@@ -153,10 +158,16 @@ class QuotesView(View):
             self._part(seat, Ending("Goodbye."))
         elif "busy" in reply.outcomes:
             self._part(seat, Ending("The server is busy with another game. Try again later.", 1))
+        elif slip := exchange.slip:
+            self.table.say(slip.message, "yellow")
+            if slip.mends:
+                self._open(seat, action, **exchange.values)
         elif reply.frames:
             outcome = player.follow(action, exchange.values.get("guess", exchange.values.get("name", "")), reply)
             seat.name = player.name or seat.name
             self._tell(player, action, reply, outcome)
+        elif action == "name" and seat.link.open:  # in this phase the dialect has nothing to send
+            player.follow(action, exchange.values["name"], reply)
         elif seat.open:
             self.table.say(f"The server closed the connection without an answer to {action}.", "yellow")
 

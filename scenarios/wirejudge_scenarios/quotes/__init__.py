@@ -1,67 +1,73 @@
 """The quote game: guess who said it. Students design their own wire formats, so a dialect file maps each."""
 
 from collections.abc import Mapping
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import Any
 
-from wirejudge.adapter.fuzzing import corpus_checks
-from wirejudge.errors import UsageError
-from wirejudge.spec.suite import Setting, Suite, python_module
-from wirejudge_clients.quotes.dialect import load
+from wirejudge import Request, Setting, Suite, python_module
+from wirejudge_clients.quotes.dialect import abridged, load
 from wirejudge_scenarios.quotes import rules
-from wirejudge_scenarios.quotes.checks import Stage, add_checks
-from wirejudge_scenarios.quotes.fuzzing import fuzzer_for
+from wirejudge_scenarios.quotes.checks import add_checks
 from wirejudge_scenarios.quotes.game import Game
-from wirejudge_scenarios.quotes.model import Terms
-from wirejudge_scenarios.quotes.visit import USUAL_LIMIT
+from wirejudge_scenarios.quotes.model import USUAL_LIMIT, Terms
+from wirejudge_scenarios.quotes.referee import Referee
 
-if TYPE_CHECKING:
-    from wirejudge.wire.request import Request
-
-_SETTINGS: dict[str, Setting] = {
-    "dialect": "",
-    "points": "5 4 3 1",
-    "penalty": 2,
-    "goal": 3,
-    "deck": 7,
-    "time_limit": 0.0,
+_TERMS: dict[str, Setting] = {"points": "5 4 3 1", "penalty": 2, "goal": 3, "deck": 7, "time_limit": 0.0}
+_PLAIN = rules.QUOTE_PICTURE, rules.ANSWER_PRINTED, rules.ANSWER_SECRET, rules.POINTS_SHOWN, rules.END_TIMEOUT
+# A symptom that two rules can have is charged to the one that is checked first, and then excused for the other.
+_FEATURES = {
+    **{"leftover client.leave": rules.CLIENT_LEAVE, "leftover": rules.GAME_AGAIN},
+    **{"repeat guess.right": rules.GUESS_RIGHT, "repeat": rules.NEXT_CHARACTER},
+    **{"carried points.guess": rules.POINTS_GUESS, "carried": rules.MORE_PICTURES},
+    **{"early": rules.END_WIN, "nameless": rules.GREET_NAME, "spent": rules.NEXT_CHARACTER},
+    **{rule.id: rule for rule in (*_PLAIN, rules.BOARD_TOTALS, rules.GAME_AGAIN)},
+    "defeat": rules.GUESS_WRONG,
+    **dict.fromkeys(["invalid", "split"], rules.ERROR_DEFINED),
+    **{"intrude": rules.CLIENT_BUSY, "leave": rules.CLIENT_LEAVE},
 }
-_UNHURRIED, _SHORT = 600, 4
 
 
-def _client(request: "Request") -> int:
+def _client(request: Request) -> int:
     from wirejudge_clients.quotes.command import play
 
     return play(request)
 
 
-def _variant(settings: Mapping[str, Setting]) -> Suite[Any]:
-    dialect, terms, fixed = load(str(settings["dialect"])), Terms.of(settings), float(settings["time_limit"])
-    if not 0 <= fixed <= _UNHURRIED:
-        raise UsageError(f"The setting time_limit takes seconds, at most {_UNHURRIED}.")
-    limit, numbers = f"{fixed or _UNHURRIED:g}", ",".join(map(str, terms.points))
-    options = ("--points", numbers, "--penalty", str(terms.penalty), "--goal", str(terms.goal))
-    fuzzer = fuzzer_for(limit)
-    made = Suite(
+def _games(referee: Referee) -> Any:
+    from hypothesis import strategies as st  # which is slow to import
+
+    moves = ["right", "more"] * 12 + ["wrong", "next", "board", "name Ann", "name Bob"] * 6 + ["intrude"]
+    moves += ["leave close", "leave reset", "leave cut", *(f"invalid {number}" for number in range(12))]
+    return st.lists(st.sampled_from([tuple(each.split()) for each in moves]), min_size=50, max_size=90)
+
+
+def _variant(settings: Mapping[str, Setting]) -> Suite[Game]:
+    dialect, terms = load(str(settings["dialect"])), Terms(settings)
+    options = ("--points", ",".join(map(str, terms.points)), "--penalty", str(terms.penalty), "--goal", str(terms.goal))
+    made: Suite[Game] = Suite(
         name="quotes",
         rules=rules.ALL,
-        driver=Game,
-        parameters={"time_limit": limit},
-        play_args=(f"{fixed or USUAL_LIMIT:g}",),
+        model=lambda args: Referee(dialect, terms, float(args[0])),
+        game=Game,
+        features=_FEATURES,
+        parameters={"time_limit": f"{terms.time_limit or 600:g}"},
+        play_args=(f"{terms.time_limit or USUAL_LIMIT:g}",),
         arguments=dialect.arguments,
         reference=python_module("wirejudge_reference.quotes", *options),
         framing=dialect.framing,
+        abridged=abridged,
         json=True,
         moves=True,
         settings=settings,
         file_settings={"dialect": "dialect.toml"},
-        fuzzer=fuzzer,
+        actions=_games,
+        corpus=Path(__file__).with_name("corpus.jsonl"),
         variant=_variant,
         client=_client,
+        revision="2",
     )
-    add_checks(made, fixed or _SHORT)
-    made.checks += corpus_checks(fuzzer, Stage.CORPUS)
+    add_checks(made, dialect, terms)
     return made
 
 
-suite = replace(_variant(_SETTINGS), settings=_SETTINGS)
+suite = _variant({"dialect": "", **_TERMS})

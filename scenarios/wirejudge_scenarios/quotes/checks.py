@@ -1,277 +1,96 @@
-"""The scripted checks."""
+"""The scripted checks, most of them a list of moves. docs/quotes.md gives the source of each."""
 
-from enum import IntEnum
+from collections.abc import Callable
+from typing import Any
 
-from wirejudge.adapter.trial import Halt, Trial
-from wirejudge.errors import Untestable
-from wirejudge.spec.suite import Check, Suite
-from wirejudge.wire.breach import Breach
+from wirejudge import Breach, Rule, Suite, Untestable
+from wirejudge_clients.quotes.dialect import Dialect
 from wirejudge_scenarios.quotes import rules
 from wirejudge_scenarios.quotes.game import Game
+from wirejudge_scenarios.quotes.model import AWAY, Terms
+
+_NEEDS = {
+    **dict.fromkeys([rules.QUOTE_PICTURE, rules.ANSWER_PRINTED, rules.ANSWER_SECRET], "start picture"),
+    **dict.fromkeys([rules.BOARD_TOTALS, rules.BOARD_RESTART], "guess won points leaderboard board"),
+    **{rules.GUESS_RIGHT: "guess", rules.GUESS_WRONG: "guess wrong", rules.MORE_PICTURES: "more no_more"},
+    **{rules.NEXT_CHARACTER: "next", rules.POINTS_NEXT: "next points", rules.POINTS_GUESS: "guess points"},
+    **{rules.POINTS_SHOWN: "points", rules.END_WIN: "guess won", rules.END_TIMEOUT: "guess lost"},
+    **{rules.GAME_AGAIN: "guess won quit", rules.CLIENT_BUSY: "busy", rules.ERROR_DEFINED: "invalid error"},
+}
+"""What a dialect must map for a rule to be tested. Any other move that it does not map is left out."""
 
 
-class Stage(IntEnum):
-    START = 0
-    GREETING = 1
-    FIRST_PICTURE = 2
-    MOVES = 3
-    POINTS = 4
-    AGAIN = 5
-    GAMES = 6
-    CORPUS = 7
-    RESTART = 8  # alone, as a server may keep one file for all its launches
+def _listens(game: Game) -> None:
+    if game.dialect.is_canonical and not game.session.is_given("port"):
+        game.session.expect_printed_port()
 
 
-def add_checks(suite: Suite[Game], short_limit: float) -> None:
-    """`short_limit` is the time limit for the game that is lost."""
-    _first_moves(suite)
-    _points(suite)
-    _games(suite, short_limit)
-    _trouble(suite)
-    title = "A total is still there after the server has been stopped and started."
-    suite.checks.append(Check("board.restart/restart", title, rules.BOARD_RESTART, _restart, Stage.RESTART))
-
-
-def _first_moves(suite: Suite[Game]) -> None:
-    @suite.check(rules.START_PORT, stage=Stage.START, vital=True)
-    def test_listens(game: Game) -> None:
-        """The server listens."""
-        if not game.trial.settings["dialect"] and "{port}" not in game.trial.launcher.program.command:
-            game.session.expect_printed_port()
-
-    @suite.check(rules.GREET_NAME, stage=Stage.GREETING, vital=True)
-    def test_greeting(game: Game) -> None:
-        """The name comes back in the greeting."""
-        game.name()
-
-    @suite.check(rules.QUOTE_PICTURE, stage=Stage.FIRST_PICTURE, vital=True)
-    def test_first_picture(game: Game) -> None:
-        """A start brings a picture."""
-        game.start()
-
-    @suite.check(rules.ANSWER_PRINTED, stage=Stage.FIRST_PICTURE)
-    def test_first_answer(game: Game) -> None:
-        """The first character is named in the output."""
-        game.start()
-
-    @suite.check(rules.GUESS_RIGHT, stage=Stage.MOVES)
-    def test_right_guess(game: Game) -> None:
-        """A right guess brings a new character."""
-        game.right()
-
-    @suite.check(rules.GUESS_WRONG, stage=Stage.MOVES)
-    def test_wrong_guesses(game: Game) -> None:
-        """Wrong guesses are told so, however many there are."""
-        for _ in range(5):
-            game.wrong()
-        game.wrong("scrap")
-        game.referee.needs("wrong")
-
-    @suite.check(rules.GUESS_WRONG, stage=Stage.POINTS, optional=True)
-    def test_right_after_wrong(game: Game) -> None:
-        """After a wrong guess the answer is still the same."""
-        game.wrong()
-        game.right()
-        game.referee.needs("wrong")
-
-    @suite.check(rules.MORE_PICTURES, stage=Stage.MOVES)
-    def test_to_the_last_picture(game: Game) -> None:
-        """The pictures differ, and after the last there are no more."""
-        for _ in range(len(game.terms.points) + 1):
-            game.more()
-        game.referee.needs("no_more")
-
-    @suite.check(rules.NEXT_CHARACTER, stage=Stage.MOVES)
-    def test_past_the_deck(game: Game) -> None:
-        """Next goes through the deck, and beyond."""
-        for _ in range(2 * game.terms.deck + 1):
-            game.next()
-
-    @suite.check(rules.POINTS_NEXT, stage=Stage.MOVES)
-    def test_below_zero(game: Game) -> None:
-        """Each next costs the penalty."""
-        game.referee.needs("points")
-        for _ in range(min(3, game.terms.deck - 1)):
-            game.next()
-
-    @suite.check(rules.POINTS_SHOWN, stage=Stage.MOVES)
-    def test_points_at_the_start(game: Game) -> None:
-        """The first picture comes with the points."""
-        game.referee.needs("points")
-        game.start()
-
-    @suite.check(rules.POINTS_GUESS, stage=Stage.MOVES)
-    def test_first_picture_points(game: Game) -> None:
-        """A right guess on the first picture earns the most."""
-        game.referee.needs("points")
-        game.right()
-
-
-def _points(suite: Suite[Game]) -> None:
-    @suite.check(rules.POINTS_GUESS, stage=Stage.POINTS, optional=True)
-    def test_by_picture(game: Game) -> None:
-        """Each picture has its points, counted anew for each character."""
-        game.referee.needs("points")
-        for extra in (1, 0, 2, len(game.terms.points) - 1, len(game.terms.points), 0):
-            for _ in range(extra):
-                game.more()
-            game.right()
-
-    @suite.check(rules.POINTS_GUESS, stage=Stage.AGAIN, optional=True)
-    def test_not_by_wrong_guesses(game: Game) -> None:
-        """Wrong guesses, and the pictures of a character that was skipped, do not lower them."""
-        game.referee.needs("points")
-        for make in (game.wrong, game.wrong, game.right, game.more, game.more, game.next, game.right):
-            make()
-
-    @suite.check(rules.MORE_PICTURES, stage=Stage.POINTS, optional=True)
-    def test_every_character(game: Game) -> None:
-        """Each new character has all its pictures, whether it came by next or by a right guess."""
-        for number in range(game.terms.deck - 1):
-            for _ in game.terms.points:
-                game.more()
-            game.right() if number == 1 and game.terms.goal > 1 else game.next()
-        game.referee.needs("no_more")
-
-    @suite.check(rules.ANSWER_SECRET, stage=Stage.POINTS)
-    def test_no_leak(game: Game) -> None:
-        """No reply names the character that is to be guessed."""
-        game.start()
-        game.trial.needs(rules.ANSWER_PRINTED)
-        for action, rule, make in (
-            ("more", rules.MORE_PICTURES, game.more),
-            ("next", rules.NEXT_CHARACTER, game.next),
-            ("guess", rules.GUESS_WRONG, game.wrong),
-        ):
-            if game.dialect.maps(action) and not game.trial.knows(rule):
-                make()
-
-    @suite.check(rules.END_WIN, stage=Stage.POINTS)
-    def test_winning(game: Game) -> None:
-        """The last right guess wins, and none before it."""
-        game.win()
-
-
-def _games(suite: Suite[Game], short_limit: float) -> None:
-    # First in their stage, so that the other checks overlap their waits.
-    @suite.check(rules.END_TIMEOUT, stage=Stage.GAMES, args=(f"{short_limit:g}",))
-    def test_losing_on_time(game: Game) -> None:
-        """The timer runs from each start, a right guess does not renew it, and a loss changes no total."""
-        game.referee.needs("lost", "guess")
-        short = game.time_limit < 10
-        scores = not any(map(game.trial.knows, (rules.ANSWER_PRINTED, rules.GUESS_RIGHT, rules.END_WIN)))
-        guesses = (game.terms.goal - 1) * scores  # so that the late guess is one that would have won
-        game.name()
-        game.wait("0.5" if short else "0")
-        game.start()
-        for _ in range(guesses - 1):
-            game.right()
-        game.wait("0.6")
-        if game.round and guesses:
-            game.right()
-        elif game.round and not game.trial.knows(rules.GUESS_WRONG):
-            game.in_time()
-        game.lose()
-        if game.dialect.maps("leaderboard") and game.dialect.maps("board"):
-            game.board()
-        game.in_time()
-
-    @suite.check(rules.END_TIMEOUT, stage=Stage.GAMES, args=(f"{short_limit:g}",), optional=True)
-    def test_late_wrong_guess(game: Game) -> None:
-        """More and next do not renew the timer, a late wrong guess loses too, and an earlier win stays counted."""
-        maps, knows = game.dialect.maps, game.trial.knows
-        game.referee.needs("lost", "guess")
-        troubled = any(map(knows, (rules.ANSWER_PRINTED, rules.GUESS_RIGHT, rules.END_WIN, rules.GAME_AGAIN)))
-        if maps("won") and not troubled:
-            game.win()
-        game.start()
-        game.wait("0.6")
-        for action, rule, make in (("more", rules.MORE_PICTURES, game.more), ("next", rules.NEXT_CHARACTER, game.next)):
-            if game.round and maps(action) and not knows(rule):
-                make()
-        if game.round:
-            game.lose("wrong")
-        if maps("leaderboard") and maps("board"):
-            game.board()
-
-    @suite.check(rules.BOARD_TOTALS, stage=Stage.GAMES)
-    def test_totals(game: Game) -> None:
-        """Two wins of one name add up, and another name has its own total."""
-        game.referee.needs("points")
-        game.board()
-        for next_name in ("Ann", "Bob", "Bob"):
-            game.win()
-            game.name(next_name)
-            game.board()
-
-    @suite.check(rules.GAME_AGAIN, stage=Stage.AGAIN)
-    def test_again_and_quit(game: Game) -> None:
-        """A second game starts from nothing, and after it quit leaves."""
-        game.win()
-        game.win()
-        game.quit()
-
-
-def _trouble(suite: Suite[Game]) -> None:
-    @suite.check(rules.CLIENT_BUSY, stage=Stage.GAMES)
-    def test_second_client(game: Game) -> None:
-        """Others are turned away, and the first plays on."""
-        game.intrude()
-        game.intrude()
-        game.carry_on()
-
-    @suite.check(rules.CLIENT_LEAVE, stage=Stage.GAMES)
-    def test_leaving(game: Game) -> None:
-        """Clients go at the menu, in a game and inside a frame, and the next gets a fresh game."""
-        game.name()
-        for how in ("close", "close", "reset", "cut"):
-            game.leave(how)
-            game.start()
-        game.carry_on()
-
-    @suite.check(rules.ERROR_DEFINED, stage=Stage.GAMES)
-    def test_bad_requests(game: Game) -> None:
-        """Each kind of bad request gets its error, and the game goes on as it was."""
-        requests = game.dialect.invalid
-        if not requests:
-            raise Untestable("The dialect lists no [[invalid]] request.")
-        for number in sorted(range(len(requests)), key=lambda at: (requests[at].closes, requests[at].in_game)):
-            if requests[number].closes and game.round:
-                game.carry_on()
-            game.invalid(str(number))
-        game.carry_on()
-        if not all(request.expect for request in requests):
-            game.referee.needs("error")
-
-    if not suite.settings["dialect"]:  # in a student's own format, only the student's own client has to be understood
-
-        @suite.check(rules.ERROR_DEFINED, stage=Stage.GAMES, optional=True)
-        def test_request_in_pieces(game: Game) -> None:
-            """A request that arrives in several pieces is not a bad one."""
-            game.split()
-            game.start()
-            game.carry_on()
-
-
-def _restart(trial: Trial) -> None:
-    """Extra credit: a server without it earns nothing here, but has not failed."""
-    with trial.launch() as session:
-        first = Game(trial, session)
-        first.referee.needs("points")
-        first.win()
-        first.board()  # the answer shows that the win has been dealt with
-        if first.board_fault():
-            raise Halt(rules.BOARD_TOTALS.id)
-        session.close()
-        session.server.tree.stop(grace=1)
-    found = len(trial.findings)
+def _restart(game: Game) -> None:
+    game.plays("win, board")
+    if not any(game.state.totals.values()):
+        raise Untestable("It earns no extra credit, as no win came onto its leaderboard.")
     try:
-        with trial.sessions.open() as session:
-            second = Game(trial, session)
-            second.totals, second.suffix = first.totals, first.suffix
-            fault = second.board_fault()
-    except (Breach, Halt) as problem:
-        del trial.findings[found:]
-        fault = problem.evidence.message if isinstance(problem, Breach) else "it no longer answers as it should"
-    if fault:
-        raise Untestable(f"No extra credit. After a restart: {fault}.")
+        game.play.restart()
+        game.state.restarted, game.state.phase = True, AWAY
+        game.board()
+    except Breach as breach:
+        raise Untestable(f"It earns no extra credit. After a restart: {breach}") from None
+
+
+def add_checks(suite: Suite[Game], dialect: Dialect, terms: Terms) -> None:
+    made: dict[str, Callable[[Game], None]] = {}
+
+    def check(stage: int, rule: Rule, name: str, title: str, moves: str | Callable[[Game], None], **more: Any) -> None:
+        def play(game: Game) -> None:
+            game.needs("name", *["start", "picture"] * (stage > 1), *_NEEDS.get(rule, "").split())
+            game.plays(moves) if isinstance(moves, str) else moves(game)
+
+        play.__name__, play.__doc__ = name, title
+        made[name] = suite.check(rule, stage=stage, **more)(play)
+
+    mores, short = "more," * len(terms.points), [f"{terms.time_limit or 4:g}"]
+    brisk = [f"{terms.time_limit or 8:g}"]  # time to win, and to wait out a server that says so only when time is up
+    check(0, rules.START_PORT, "listens", "The server listens.", _listens, vital=True)
+    check(1, rules.GREET_NAME, "greeting", "The name comes back in the greeting.", "name", vital=True)
+    check(2, rules.QUOTE_PICTURE, "first_picture", "A start brings a picture.", "start", vital=True)
+    check(2, rules.ANSWER_PRINTED, "first_answer", "The first character is named in the output.", "start")
+    # So many picks that one at random must repeat itself here, before a right guess can be blamed for it.
+    check(3, rules.NEXT_CHARACTER, "past_the_deck", "Next goes past the deck's end.", f"next {15 * terms.deck}")
+    check(4, rules.GUESS_RIGHT, "right_guess", "A right guess brings a new character.", "right")
+    check(4, rules.GUESS_WRONG, "wrong_guesses", "Each wrong guess is told so.", "wrong," * 5 + "wrong scrap")
+    check(4, rules.MORE_PICTURES, "to_the_last_picture", "The pictures differ, and come to an end.", mores + "more")
+    check(4, rules.POINTS_NEXT, "below_zero", "Each next costs the penalty.", "next, next, next")
+    check(4, rules.POINTS_SHOWN, "points_at_the_start", "The first change of the points is shown.", "carry-on")
+    check(4, rules.POINTS_GUESS, "first_picture_points", "A guess on the first picture earns the most.", "right")
+    check(5, rules.END_WIN, "winning", "The last right guess wins, and none before it.", "win")
+    check(5, rules.GUESS_WRONG, "right_after_wrong", "A wrong guess leaves the answer as it is.", "wrong, right")
+    moves = f"{mores} next, {mores} right," + f"{mores} next," * (terms.deck - 3)
+    check(5, rules.MORE_PICTURES, "every_character", "Each new character has all its pictures.", moves)
+    moves = "".join("more," * extra + "right," for extra in (1, 0, 2, len(terms.points) - 1, len(terms.points), 0))
+    check(5, rules.POINTS_GUESS, "by_picture", "Each picture has its points, counted anew for each character.", moves)
+    check(5, rules.ANSWER_SECRET, "no_leak", "No reply names the answer.", "start, more, next, wrong, right")
+    moves = "wrong, wrong, right, more, more, next, right"
+    check(6, rules.POINTS_GUESS, "not_by_wrong_guesses", "Wrong guesses and skipped pictures do not count.", moves)
+    check(6, rules.GAME_AGAIN, "again_and_quit", "A new game is fresh, and quit leaves.", "win, win, quit", args=brisk)
+    moves = "board, win, board, win, name Bob, board, win, name Ann, board, win, board"
+    check(7, rules.BOARD_TOTALS, "totals", "A name's wins add up, and another has its own total.", moves, args=brisk)
+    # Alone in its stage, as a server may keep one file for all its launches.
+    check(8, rules.BOARD_RESTART, "restart", "A total is still there after a restart.", _restart, args=brisk)
+    moves = "name, wait 0.5, start," + "right," * (terms.goal - 2) + "wait 0.6,"
+    moves += ("carry-on" if terms.goal > 1 else "in-time") + ", lose, board, in-time"
+    check(9, rules.END_TIMEOUT, "losing_on_time", "The timer runs from each start, through guesses.", moves, args=short)
+    moves = "win, start, wait 0.6, more, next, lose wrong, board"
+    check(9, rules.END_TIMEOUT, "late_wrong_guess", "The timer runs through more and next.", moves, args=short)
+    moves = "name," + "".join(f"leave {how}, carry-on," for how in ("close", "close", "reset", "cut"))
+    check(9, rules.CLIENT_LEAVE, "leaving", "However a client goes, the next gets a fresh game.", moves)
+    check(9, rules.CLIENT_BUSY, "second_client", "Others are turned away from a game.", "intrude, intrude, carry-on")
+    requests = sorted((each.in_game, each.closes, number) for number, each in enumerate(dialect.invalid))
+    moves = "".join("carry-on," * (playing and closes) + f"invalid {number}," for playing, closes, number in requests)
+    check(9, rules.ERROR_DEFINED, "bad_requests", "Each bad request gets its error, harmlessly.", moves + "carry-on")
+    if dialect.is_canonical:  # in a student's own format, only the student's own client has to be understood
+        check(9, rules.ERROR_DEFINED, "request_in_pieces", "A request may come in pieces.", "split, carry-on")
+
+    play = "listens greeting first_picture first_answer right_guess first_picture_points points_at_the_start winning "
+    play += "below_zero wrong_guesses right_after_wrong to_the_last_picture every_character by_picture no_leak "
+    for names in (play + "not_by_wrong_guesses totals again_and_quit", "bad_requests second_client request_in_pieces"):
+        suite.share(*(made[name] for name in names.split() if name in made))

@@ -1,245 +1,191 @@
-"""The quote game as a check plays it.
-
-The server picks its characters by chance, so failures replay by moves: `model plays right`. Each move first
-does what it needs, such as giving a name and starting, so any list of moves is a game.
-"""
+"""The moves. The server picks by chance, so each move first does what it needs, and any list of them is a game."""
 
 import re
-import time
 
-from wirejudge.errors import Untestable
-from wirejudge.process.clock import REPLY
-from wirejudge.spec.rule import Rule
-from wirejudge.wire.moves import move
-from wirejudge_scenarios.quotes import rules
-from wirejudge_scenarios.quotes.channel import Channel
-from wirejudge_scenarios.quotes.model import Round
-from wirejudge_scenarios.quotes.visit import Visit
+from wirejudge import Action, Dialogue, Untestable, move
+from wirejudge_clients.quotes.conversation import Slip
+from wirejudge_clients.quotes.dialect import AFTER, GAME, MENU
+from wirejudge_scenarios.quotes.model import ADRIFT, AWAY, GREETED, PLAYER, SECOND, USUAL_LIMIT
+from wirejudge_scenarios.quotes.referee import Referee
 
 NOBODY = "Nobody Inparticular"
 
 
-class Game(Visit):
+class Game:
+    def __init__(self, play: Dialogue) -> None:
+        self.state: Referee = play.state
+        self.play, self.session, self.dialect, self.terms = play, play.session, self.state.dialect, self.state.terms
+        if not play.session.is_given("time_limit"):
+            self.state.limit = self.terms.time_limit or USUAL_LIMIT
+
+    def needs(self, *names: str) -> None:
+        if "busy" in names and self.dialect.each_request:
+            raise Untestable("With a connection for each request, a server cannot tell a second client from the first.")
+        for name in (name for name in names if not self.dialect.maps(name)):
+            raise Untestable(f"The dialect does not map '{name}'.")
+
+    def plays(self, moves: str) -> None:
+        self.play.replay(tuple(each.split()) for each in moves.split(",") if each)
+
+    def _ask(self, action: str, text: str = "", data: bytes = b"") -> None:
+        """Send an action's messages, or exact `data`. If the dialect slips where it can be mended, send them again."""
+        state, play, each_request = self.state, self.play, self.dialect.each_request
+        play.tell(Action(PLAYER, action, text))
+        anew = self.dialect.opening if each_request or action == "hello" else None
+        if data:
+            play.do(Action(PLAYER, "send"), data, anew=anew)
+        elif not state.talk.has_more():
+            greets = action == "hello" and not each_request
+            play.do(Action(PLAYER, "connect"), anew=anew) if greets else play.tell(Action(PLAYER, "nothing"))
+        while state.verb and state.talk.has_more():
+            if isinstance(message := state.talk.next_message(), Slip):
+                raise Untestable(message.message)
+            whole = self.dialect.framed(message) if state.in_pieces else b""
+            pieces = filter(None, [whole[:2], whole[2:-2], whole[-2:]])  # cut in the length, and in the body
+            play.do(Action(PLAYER, "send", message), *pieces, anew=anew)
+            anew = anew if each_request else None
+        if state.slip and not state.slip.mends:
+            raise Untestable(state.slip.message)
+        if state.slip:
+            play.note = play.note or state.slip.message
+            self._ask(action, text, data)
+
+    def _arrive(self, going: str = "leave") -> None:
+        """As a new client. The server may take a moment to notice that the last one has gone."""
+        if self.state.phase != AWAY or self.state.turned_away:
+            self.play.do(Action(PLAYER, going))
+            self.play.pause(0.1 * bool(self.state.turned_away))
+        self._ask("hello")
+
+    def _reach(self, phase: str, *needs: str) -> bool:
+        """Go on to the menu, or into a game. A second try follows a known fault that has cost the connection."""
+        self.needs(*needs, *["start", "picture"] * (phase == GAME))
+        for _ in range(2):
+            self.name()
+            if phase == GAME and self.state.phase == MENU:
+                self._ask("start")
+        return self.state.phase == phase
+
+    @move
+    def name(self, name: str = "") -> None:
+        """Takes effect between games. After a game only the player's own name must work, so another comes anew."""
+        self.play.drain()
+        if self.state.phase == AFTER and name not in ("", self.state.first_name):
+            self.leave()
+        while self.state.phase in (ADRIFT, AWAY):
+            self._arrive()
+        if self.state.phase in (GREETED, AFTER):
+            self._ask("name", name * (self.state.phase == GREETED))
+
     @move
     def start(self) -> None:
-        self._playing()
+        self._reach(GAME)
 
-    def _playing(self) -> Round | None:
-        if self._menu():
-            began, rule = time.monotonic(), rules.GAME_AGAIN if self._played else rules.QUOTE_PICTURE
-            with self._about(rule):
-                self.channel.act("start", name=self._name)
-            self.round, self._at_menu = Round(began, time.monotonic(), self._played), False
-            self.round.unshown = [rule] * self._played
-            self.totals.setdefault(self._name, 0)
-            self._played = self._stayed = True
-            self._new_character(self.round, rule)
-        return self.round
-
-    def _new_character(self, game: Round, rule: Rule) -> None:
-        if self.referee.new_character(game, rule):
-            self._after(game)
-        else:
-            self.round, self.stopped = None, True
-
-    def _after(self, game: Round) -> None:
-        self.referee.secrecy(game)
-        self.referee.points(game)
-
-    @property
-    def _earliest_loss(self) -> float:
-        """A server may count whole seconds."""
-        return max(self.time_limit / 2, min(0.9 * self.time_limit, self.time_limit - 1))
-
-    def _act(self, game: Round, rule: Rule, action: str, **values: str) -> bool:
-        """Make a move in a game. False if that lost the game on time, as it may once the limit is near."""
-        with self._about(rule):
-            reply = self.channel.act(action, name=self._name, **values)
-        if "lost" in reply.outcomes and time.monotonic() - game.began > self._earliest_loss:
-            self.round = None
-        return self.round is not None
+    @move
+    def board(self) -> None:
+        if self._reach(MENU, "leaderboard", "board"):
+            self._ask("leaderboard")
 
     @move
     def right(self) -> None:
-        if not (game := self._playing()):
-            return
-        self.referee.needs("guess")
-        wins = game.right + 1 == self.terms.goal
-        if wins:
-            self.referee.needs("won")
-        if not self._act(game, rules.END_WIN if wins else rules.GUESS_RIGHT, "guess", guess=self.referee.answer(game)):
-            return
-        game.right += 1
-        game.earn(
-            self.terms.points[len(game.looks) - 1], rules.POINTS_GUESS, f"a right guess on picture {len(game.looks)}"
-        )
-        if wins:
-            self._end(game, "won", rules.END_WIN)
-            before = self.totals[self._name]
-            self.totals[self._name] = None if before is None or game.points is None else before + game.points
-        else:
-            self._new_character(game, rules.GUESS_RIGHT)
-
-    def _end(self, game: Round, outcome: str, rule: Rule) -> None:
-        referee = self.referee
-        if not referee.outcome(outcome):
-            others = [rules.GUESS_RIGHT] * ("wrong" in self.channel.reply.outcomes and outcome == "won")
-            reason = f"{game.right} right guesses" if outcome == "won" else f"more than {self.time_limit:g} s"
-            referee.fault(f"expected the game to be {outcome}, after {reason}", *others, rule, fatal=True)
-        if not referee.has_picture() or game.has_shown(referee.look()):
-            referee.fault(f"expected a picture of its own for a game that is {outcome}", rule)
-        referee.points(game)
-        self.round = None
+        self._reach(GAME, "guess")
+        state, character = self.state, self.state.character
+        self.needs(*["won"] * (state.round.right + 1 >= self.terms.goal))
+        while state.phase == GAME and state.character is character and state.candidates:
+            self._ask("guess", state.candidates[0])
 
     @move
     def win(self) -> None:
-        self._playing()
-        while self.round:
-            self.right()
+        """If right guesses do not end the game, and its time is short, that is waited out."""
+        self._reach(GAME, "guess", "won")
+        for _ in range(self.terms.goal + 2):
+            if self.state.phase == GAME:
+                self.right()
+        if self.state.phase == GAME and self.state.limit <= 2 * USUAL_LIMIT and self.dialect.maps("lost"):
+            self.lose("wrong")
 
     @move
     def wrong(self, how: str = "") -> None:
         """With `scrap`, the guess is two letters from within the answer."""
-        game, referee = self._playing(), self.referee
-        scrap = re.search(r"(?<=[A-Za-z])[a-z]{2}(?=[a-z])", game.answer) if game and how == "scrap" else None
-        if not game or not self._act(game, rules.GUESS_WRONG, "guess", guess=scrap[0] if scrap else NOBODY):
-            return
-        told = not self.dialect.maps("wrong") or referee.outcome("wrong")
-        reply = self.channel.reply
-        look = referee.look() if reply.last("picture") else ""
-        if (look and all(game.looks) and look not in game.looks) or reply.outcomes & {"won", "lost"}:
-            referee.fault(
-                "a wrong guess should leave the game and its picture as they are", rules.GUESS_WRONG, fatal=True
-            )
-        referee.same_character(game, rules.GUESS_WRONG)
-        if not told:
-            referee.fault("expected to be told that the guess is wrong", rules.GUESS_WRONG)
-        most, game.points = game.points, None  # whether it costs is the server's choice
-        settled = not game.unshown
-        self._after(game)
-        if settled and most is not None and reply.points is not None and reply.points > max(most, 0):
-            referee.fault(f"a wrong guess earns nothing, but {most} points became {reply.points}", rules.GUESS_WRONG)
+        if self._reach(GAME, "guess"):
+            scrap = re.search(r"(?<=[A-Za-z])[a-z]{2}(?=[a-z])", self.state.character.name)
+            self._ask("guess", scrap[0] if scrap and how == "scrap" else NOBODY)
 
+    @move
+    def in_time(self) -> None:
+        """The plainest move that cannot end the game."""
+        self.wrong() if self.dialect.maps("guess") else self.more()
+
+    @move
     def carry_on(self) -> None:
-        """Show that the game goes on, by the most telling move that is mapped and not known to be broken."""
-        game, knows = self._playing(), self.trial.knows
-        if not game:
-            return
-        wins, guesses = game.right + 1 == self.terms.goal, self.dialect.maps("guess")
-        can_win = self.dialect.maps("won") and not knows(rules.END_WIN)
-        plain = not knows(rules.GUESS_RIGHT) and not (game.again and knows(rules.GAME_AGAIN))
-        if guesses and game.answer and plain and (can_win or not (wins or knows(rules.END_WIN))):
-            self.right()
-        elif guesses and not knows(rules.GUESS_WRONG):
-            self.wrong()
-        elif self.dialect.maps("more") and not knows(rules.MORE_PICTURES):
-            self.more()
+        """Show that the game goes on, by the most telling move that can be made."""
+        can_win = self._reach(GAME) and self.dialect.maps("guess") and self.dialect.maps("won")
+        self.right() if can_win and self.state.candidates else self.in_time()
 
     @move
     def more(self) -> None:
-        game, referee = self._playing(), self.referee
-        if not game or not self._act(game, rules.MORE_PICTURES, "more"):
-            return
-        if len(game.looks) == len(self.terms.points):
-            told = not self.dialect.maps("no_more") or referee.outcome("no_more")
-            look = referee.look() if self.channel.reply.last("picture") else ""
-            if not told or (look and game.looks[-1] and look != game.looks[-1]):
-                referee.fault("expected to be told that there are no more pictures", rules.MORE_PICTURES, fatal=True)
-        else:
-            number = len(game.looks) + 1
-            if not referee.has_picture() or "no_more" in self.channel.reply.outcomes:
-                referee.goes_on(game)
-                referee.fault(f"expected picture {number} of this character", rules.MORE_PICTURES, fatal=True)
-            referee.same_character(game, rules.MORE_PICTURES)
-            if game.has_shown(look := referee.look()):
-                referee.fault(f"picture {number} is picture {game.looks.index(look) + 1} again", rules.MORE_PICTURES)
-            game.looks.append(look)
-        earlier, game.unshown = game.unshown, game.unshown or [rules.MORE_PICTURES]
-        self._after(game)
-        game.unshown = game.unshown and earlier
+        if self._reach(GAME, "more"):
+            self._ask("more")
 
     @move
-    def next(self) -> None:
-        game = self._playing()
-        if game and self._act(game, rules.NEXT_CHARACTER, "next"):
-            game.earn(-self.terms.penalty, rules.POINTS_NEXT, "next")
-            self._new_character(game, rules.NEXT_CHARACTER)
+    def next(self, times: str = "1") -> None:
+        """Up to that often. Twice through a deck that was dealt without a repeat is enough."""
+        for made in range(int(times) if times.isdecimal() else 1):
+            is_done = made and (self.state.ran_out or (made > 2 * self.terms.deck and self.state.dealt_all))
+            if not is_done and self._reach(GAME, "next"):
+                self._ask("next")
 
     @move
     def wait(self, share: str) -> None:
-        """Until that share of the time limit has gone since the start, or outside a game from now."""
-        since = self.round.running if self.round else time.monotonic()
-        self.session.pause(since + float(share) * self.time_limit - time.monotonic())
+        """Until that share of the time limit has gone since the start. Outside a game, at most 2 s."""
+        seconds, playing = float(share) * self.state.limit, self.state.phase == GAME
+        self.play.pause(self.state.round.running + seconds - self.play.now if playing else min(seconds, 2))
 
     @move
     def lose(self, how: str = "right") -> None:
         """Wait out the time limit, and guess `right` or `wrong`."""
-        self.referee.needs("lost", "guess")
-        if not (game := self._playing()):
-            return
-        self.session.pause(game.running + self.time_limit + 1.1 - time.monotonic())  # a server may count whole seconds
-        with self._about(rules.END_TIMEOUT):
-            self.channel.act("guess", name=self._name, guess=(how == "right" and game.answer) or NOBODY)
-        game.points = None
-        self._end(game, "lost", rules.END_TIMEOUT)
-
-    @move
-    def in_time(self) -> None:
-        """A wrong guess does not lose yet. Nothing else about it is judged."""
-        game = self._playing()
-        if game and self._act(game, rules.END_TIMEOUT, "guess", guess=NOBODY) and "lost" in self.channel.reply.outcomes:
-            self.referee.fault("the game is lost, though its time has not run out", rules.END_TIMEOUT, fatal=True)
-        if game:
-            game.points = None
+        self._reach(GAME, "guess", "lost")
+        self.wait(str(1 + 1.1 / self.state.limit))
+        if self.state.phase == GAME:
+            self._ask("guess", (how == "right" and self.state.character.name) or NOBODY)
 
     @move
     def intrude(self) -> None:
-        """A second client comes during the game."""
-        self.referee.needs("busy")
-        if self.dialect.each_request:
-            raise Untestable("With a connection for each request, a server cannot tell a second client from the first.")
-        if not (game := self._playing()):
-            return
-        second = Channel(self.session, self.dialect, "Bob")
-        with self._about(rules.CLIENT_BUSY):
-            client = second.begin()
-            for message in self.dialect.messages("hello"):
-                client.send(message)
-            if self.session.wait(lambda: client.connection.has_news, REPLY.times(0.5)):
-                self._nudge()  # it may look only between requests
-            second.first_frame("to be told that a game is in progress")
-            if not second.has(lambda reply: "busy" in reply.outcomes):
-                raise second.wrong("expected to be told that a game is in progress")
-        client.leave()
-        self.session.server.clock.settle()
-        game.unshown.append(rules.CLIENT_BUSY)
-
-    def _nudge(self) -> None:
-        """A move that cannot end the game."""
-        if self.dialect.maps("guess") and not self.trial.knows(rules.GUESS_WRONG):
-            self.wrong()
-        elif self.dialect.maps("more"):
-            self.more()
+        """A second client comes during the game. The server may look for one only between requests."""
+        if self._reach(GAME, "busy"):
+            self.play.do(Action(SECOND, "connect"), anew=self.dialect.opening)
+            while self.state.second.has_more() and isinstance(message := self.state.second.next_message(), str):
+                self.play.do(Action(SECOND, "send", message))
+            self.play.tell(Action(SECOND, "glance"))
+            if "busy" not in self.state.second.reply.outcomes:
+                self.in_time()
+                self.play.tell(Action(SECOND, "busy"))
+            self.play.do(Action(SECOND, "leave"))
+            self.play.pause()
 
     @move
     def invalid(self, number: str) -> None:
         """Send one of the dialect's invalid requests, if this is the time for it."""
-        request = self.dialect.invalid[int(number) % len(self.dialect.invalid)] if self.dialect.invalid else None
-        if not request or not (self._playing() if request.in_game else self._menu()):
-            return
-        if self.round:
-            self.round.unshown.append(rules.ERROR_DEFINED)
-        with self._about(rules.ERROR_DEFINED):
-            client = self.channel.begin()
-            client.write(request.write) if request.write else client.send(request.send)
-            self.channel.first_frame(f"an error, for {request.title}")
-            if self.dialect.maps("error") and not self.referee.outcome("error"):
-                self.referee.fault(f"expected an error, for {request.title}", rules.ERROR_DEFINED, fatal=True)
-            frames = self.channel.reply.frames
-            if request.expect and not any(each.pick(frame) for each in request.expect for frame in frames):
-                wanted = " = ".join(filter(None, (request.expect[0].path, request.expect[0].pattern)))
-                self.referee.fault(f"expected {wanted}, for {request.title}", rules.ERROR_DEFINED)
-            if request.closes:
-                client.expect_closed()
-                self._hang_up()
-                self._arrive(rules.ERROR_DEFINED)
+        self.needs("invalid")
+        request = self.state.invalid = self.dialect.invalid[int(number) % len(self.dialect.invalid)]
+        if self._reach(GAME if request.in_game else MENU):
+            self._ask("invalid", request.send, b"" if request.send else request.write or self.dialect.framed(""))
+
+    @move
+    def split(self) -> None:
+        self.state.in_pieces = True
+
+    @move
+    def quit(self) -> None:
+        if self.state.phase == AFTER:
+            self.needs("quit")
+            self._ask("quit")
+
+    @move
+    def leave(self, how: str = "close") -> None:
+        """By a close, a reset, or a close in the middle of a frame: `cut`. Then the next client arrives."""
+        half, each_request = self.dialect.framed('{"this frame": "is cut off"}')[:14], self.dialect.each_request
+        if how == "cut" and self.state.phase != AWAY:
+            self.play.do(Action(PLAYER, "cut"), half, anew=self.dialect.opening if each_request else None)
+        if not each_request or self.state.phase == AFTER:  # otherwise the game is not tied to a connection
+            self._arrive("reset" if how == "reset" else "leave")

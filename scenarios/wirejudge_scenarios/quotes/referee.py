@@ -1,144 +1,114 @@
-"""Comparing each part of a reply with the model: pictures, points, the printed answer, and leaks."""
+"""Following one launch: which reply is due, and how long its parts are waited for before it is judged."""
 
-from wirejudge.adapter.trial import Halt, Trial
-from wirejudge.errors import Untestable
-from wirejudge.process.clock import MOMENT, REPLY
-from wirejudge.spec.rule import Rule
-from wirejudge.text import from_wire, without_terminal_codes
-from wirejudge.wire.session import Session
-from wirejudge_clients.quotes.dialect import Dialect, Reply, mention
+from wirejudge import Action, Event, Expectation, Kind, Objection, Rule
+from wirejudge_clients.quotes.dialect import AFTER, GAME
 from wirejudge_scenarios.quotes import reading, rules
-from wirejudge_scenarios.quotes.channel import Channel
-from wirejudge_scenarios.quotes.model import Round, Terms
+from wirejudge_scenarios.quotes.model import ADRIFT, AWAY, PLAYER, SECOND
+from wirejudge_scenarios.quotes.verdicts import Said, Verdicts
 
 
-class Referee:
-    def __init__(self, trial: Trial, session: Session, dialect: Dialect) -> None:
-        self.trial, self.dialect, self.terms = trial, dialect, Terms.of(trial.settings)
-        self.channel = Channel(session, dialect, "Ann")
-        self._server = session.server
-        self.characters = 0
-        """How many this server has shown. Past its deck, what it does is its own choice."""
-        self._last_named = "", 0
-        """The last answer, and how much had been printed by then."""
+class Referee(Verdicts):
+    """An action is announced by its own verb, and its messages follow as `send`. Each is answered by a "frame", and
+    then the server comes to "rest". After the last, any "parts" that the reply still lacks are waited for."""
 
-    def fault(self, message: str, *suspects: Rule, fatal: bool = False, firm: bool = False) -> None:
-        self.trial.blame(self.channel.wrong(message), *suspects, fatal=fatal, firm=firm)
+    def features(self, move: tuple[str, ...]) -> list[str]:
+        return [name for name in ("invalid", "split", "intrude", "leave") if name == move[0]]
 
-    def needs(self, *names: str) -> None:
-        for name in names:
-            if not self.dialect.maps(name):
-                raise Untestable(f"The dialect does not map '{name}'.")
+    def act(self, action: Action, now: float) -> None:
+        verb = action.verb
+        if action.client == SECOND:
+            self.waits = [verb] * (verb in ("glance", "busy") and "busy" not in self.second.reply.outcomes)
+            if verb == "connect":
+                self.second.begin("hello", AWAY, name=SECOND)
+        elif verb in ("send", "connect"):
+            self.waits, self.closed = ["frame", *["rest"] * (not self.dialect.single_replies), "parts"], False
+        elif verb == "nothing":
+            self.waits = ["rest", "parts"]
+        elif verb in ("leave", "reset"):
+            self.phase, self.cause = AWAY, self.cause if self.phase == ADRIFT else rules.CLIENT_LEAVE
+        elif verb != "cut":
+            self.verb, self.asked, self.slip, self.guess = verb, now, None, action.text * (verb == "guess")
+            self.first_name = action.text * (verb == "name") or self.first_name
+            messages = [action.text] if verb == "invalid" and action.text else []
+            self.talk.begin(verb, self.phase, *messages, name=self.player, guess=self.guess)
 
-    def outcome(self, name: str) -> bool:
-        return self.channel.has(lambda reply: name in reply.outcomes or reply.outcomes - {"wrong"}) and (
-            name in self.channel.reply.outcomes
-        )
+    def _demands(self) -> tuple[Rule, list[str]]:
+        """The rule that the present action is about, and the parts of a good reply."""
+        if self.is_late:
+            return rules.END_TIMEOUT, ["lost", "picture"]
+        if self.guess in self.candidates:
+            wins = self.round.right + 1 >= self.terms.goal
+            return rules.END_WIN if wins else rules.GUESS_RIGHT, ["won" if wins else "answer", "picture", "points"]
+        has_more = len(self.character.looks) < len(self.terms.points)
+        return {
+            "hello": (self.cause or rules.GREET_NAME, []),
+            "name": (self.cause or rules.GREET_NAME, ["greeting"] * (self.phase != AFTER)),
+            "leaderboard": (rules.BOARD_TOTALS, ["board"] * any(self.totals.values())),
+            "start": (self.cause or rules.QUOTE_PICTURE, ["picture", "answer"]),
+            "guess": (rules.GUESS_WRONG, ["wrong"]),
+            "more": (rules.MORE_PICTURES, ["picture" if has_more else "no_more"]),
+            "next": (rules.NEXT_CHARACTER, ["picture", "answer", "points"]),
+            "invalid": (rules.ERROR_DEFINED, ["error", *["close"] * self.invalid.closes]),
+        }.get(self.verb, (rules.GAME_AGAIN, ["close"] * self.dialect.quit_closes))
 
-    def has_picture(self) -> bool:
-        self.needs("picture")
-        self.channel.has(lambda reply: reply.last("picture") or reply.outcomes & {"error", "wrong", "no_more"})
-        return self.channel.reply.last("picture") is not None
+    def _missing(self) -> set[str]:
+        reply, parts = self.talk.reply, self._demands()[1]
+        greets = "greeting" in parts and self.player.lower() in reading.words(reply).lower()
+        has = {"answer": self.named(reply), "close": self.closed, "greeting": greets}
+        if reply.outcomes - set(parts):  # the reply has taken another turn
+            parts = ["picture"] * bool(reply.outcomes & {"won", "lost"}) + ["points"] * ("won" in reply.outcomes)
+        present = {*reply.values, *reply.outcomes}
+        return {part for part in parts if not has.get(part, part in present or not self.dialect.maps(part))}
 
-    def look(self) -> str:
-        """What the reply's picture looks like. Empty if it cannot be decoded."""
-        value = str(self.channel.reply.last("picture"))
-        try:
-            return reading.picture(value).look
-        except ValueError as error:
-            self.fault(f"the picture cannot be decoded: {error}", rules.QUOTE_PICTURE, firm=True)
-            return ""
+    def expects(self) -> Expectation | None:
+        wait, wanted = self.waits[0] if self.waits else "", "to be told that a game is in progress"
+        if wait in ("glance", "busy"):
+            return Expectation(
+                wanted, rules.CLIENT_BUSY if wait == "busy" else None, [SECOND], idle=1 + (wait == "busy")
+            )
+        if wait == "parts":
+            return Expectation("the rest", None, idle=0.05 if self._missing() <= self.withheld else 2, cpu=3)
+        if wait != "frame":
+            return Expectation("further frames", None, idle=0) if wait else None
+        if self.verb in self.withheld or (self.verb == "quit" and not self.dialect.quit_closes):
+            return Expectation("an answer that need not come", None, [PLAYER], idle=0.25)
+        rule, parts = self._demands()
+        tags = ["spent"] * ("answer" in parts and len(self.picks) >= self.terms.deck)
+        words = {"hello": "to be asked for a name", "invalid": f"an error, for {self.invalid.title}"}
+        return Expectation(words.get(self.verb, f"an answer to {self.verb}"), rule, [PLAYER], tags)
 
-    def new_character(self, game: Round, rule: Rule) -> bool:
-        """The reply must show another character. False if the deck has run out and the server ends the game."""
-        spent, old = self.characters >= self.terms.deck, game.answer
-        shown, outcomes = self.has_picture(), self.channel.reply.outcomes
-        if "wrong" in outcomes and rule == rules.GUESS_RIGHT:
-            self.fault(f"the server printed {old} as the answer, so this guess is right", rule, fatal=True)
-        if not shown or outcomes & {"won", "lost"}:
-            if spent and not self._server.gone:
-                return False
-            self.goes_on(game)
-            self.fault("expected the picture of a new character", rule, fatal=True)
-        look = self.look()
-        same = game.has_shown(look)
-        self._await_name(old, may_repeat=same or spent)
-        answer = self.channel.reply.last("answer") or self._named_ahead(old) or (old if same or spent else "")
-        self._last_named = answer, self._server.output.size
-        if not answer:
-            self.fault("the server's output does not name this character", rules.ANSWER_PRINTED, firm=True)
-        game.returned = same or (bool(old) and answer == old)
-        if game.returned and not spent:
-            self.fault(f"expected another character than {old or 'the last'}", rule, firm=True)
-        game.answer, game.looks = answer, [look]
-        self.characters += 1
-        return True
+    def hear(self, event: Event, now: float) -> Said:
+        wait, silent = self.waits[0] if self.waits else "", event.kind is Kind.SILENCE
+        if event.kind is Kind.OUTPUT:
+            for reply in (self.talk.reply, self.second.reply, self.printed):
+                self.dialect.add_output(reply, event.text.splitlines())
+        elif event.kind is Kind.RECEIVE:
+            (self.second if event.client == SECOND else self.talk).add_frame(event.text)
+        self.closed |= (event.kind, event.client) == (Kind.CLOSED, PLAYER)
+        hung_up = self.closed and not self.dialect.each_request and self.verb != "quit" and wait in ("", "frame")
+        if wait in ("glance", "busy"):
+            self.waits *= not silent and "busy" not in self.second.reply.outcomes
+        elif hung_up and self.phase == AFTER:
+            self.waits, self.verb = [], ""
+            yield self.adrift(rules.GAME_AGAIN, "After the game the connection was closed, so no name could follow.")
+        elif wait == "frame" and silent and self.verb not in ("hello", "quit"):
+            self.waits, self.verb, self.phase, self.cause = [], "", ADRIFT, self._demands()[0]
+        elif wait:
+            self.withheld |= {"hello"} if wait == "frame" and silent and not self.cause else set()
+            if silent or (wait == "frame" and event.client == PLAYER and (not self.closed or self.verb == "quit")):
+                del self.waits[0]
+            yield from self._conclude(now) if self.waits in ([], ["parts"]) else ()
+        elif self.phase == GAME and "lost" in self.talk.reply.outcomes and not self.verb:
+            yield from self.judge(self.talk.reply, set(), now)  # a server may end the game by itself when time is up
 
-    def _await_name(self, old: str, *, may_repeat: bool) -> None:
-        """An echo of the old answer may come before the new one."""
-        if not self.trial.knows(rules.ANSWER_PRINTED) or old:
-            patience = MOMENT if may_repeat else REPLY
-            self.channel.has(lambda reply: reply.last("answer") not in (None, old), printed=True, patience=patience)
-
-    def _named_ahead(self, old: str) -> str:
-        """A server may pick and print a game's first character before the start. A list of names is no answer."""
-        earlier, (last, place) = Reply(), self._last_named
-        self.dialect.add_output(
-            earlier, without_terminal_codes(from_wire(self._server.output.since(place))).splitlines()
-        )
-        names = set(earlier.values.get("answer", ())) - {last}
-        return names.pop() if len(names) == 1 and not old else ""
-
-    def same_character(self, game: Round, rule: Rule) -> None:
-        if game.answer and (printed := self.channel.reply.last("answer")) not in (None, game.answer):
-            message = f"expected the character to stay {game.answer}, but the server printed {printed}"
-            self.fault(message, rule, fatal=True, firm=True)
-
-    def goes_on(self, game: Round) -> None:
-        """The game must not have ended yet."""
-        outcomes, leftover = self.channel.reply.outcomes, [rules.GAME_AGAIN] * game.again
-        if "won" in outcomes:
-            message = f"the game is won after {game.right} of the {self.terms.goal} right guesses that it takes"
-            self.fault(message, *leftover, rules.END_WIN, fatal=True)
-        if "lost" in outcomes:
-            self.fault("the game is lost, though its time has not run out", rules.END_TIMEOUT, fatal=True)
-
-    def answer(self, game: Round) -> str:
-        if not game.answer:
-            raise Halt(rules.ANSWER_PRINTED.id)
-        return game.answer
-
-    def points(self, game: Round) -> None:
-        if not self.dialect.maps("points"):
-            return
-        if not self.trial.knows(rules.POINTS_SHOWN):
-            self.channel.has(lambda reply: reply.points is not None)
-        shown = self.channel.reply.points
-        if shown is None:
-            self.fault("expected this reply to show the points", rules.POINTS_SHOWN, firm=True)
-            return
-        if game.points is not None and shown != game.points:
-            suspects = game.unshown[::-1] or [rules.POINTS_GUESS]
-            firm = suspects[0] in (rules.POINTS_GUESS, rules.POINTS_NEXT)
-            reason = f" ({game.last_change})" if game.last_change else ""
-            self.fault(f"expected the points to be {game.points}{reason}, got {shown}", *suspects, firm=firm)
-        game.points, game.unshown, game.last_change = shown, [], ""
-
-    def secrecy(self, game: Round) -> None:
-        if not game.answer or game.returned:  # a reply may name the old answer
-            return
-        name, words = mention(game.answer), self.channel.words(without=("picture", "caption"))
-        listed = sum(bool(mention(other).search(words)) for other in self.dialect.characters)
-        if name.search(words) and listed < 3:  # a list to choose from gives nothing away
-            leak = self.channel.wrong(f"this gives the answer away: {game.answer}", name)
-            self.trial.blame(leak, rules.ANSWER_SECRET, fatal=False, firm=True)
-            return
-        for value in self.channel.reply.values.get("picture", ()):
-            try:
-                leaks = name.search(reading.picture(str(value)).metadata)
-            except ValueError:
-                continue
-            if leaks:
-                self.fault(
-                    f"the picture's metadata gives the answer away: {game.answer}", rules.ANSWER_SECRET, firm=True
-                )
+    def _conclude(self, now: float) -> Said:
+        """Once no more frames can come, only what is printed and the close are still waited for."""
+        missing, is_whole = self._missing(), self.dialect.single_replies or self.closed
+        if self.talk.has_more():
+            self.waits = []
+        elif not self.waits or not (missing & {"answer", "close", *self.dialect.output} if is_whole else missing):
+            self.waits, self.slip = [], self.talk.slip()
+            said = [] if self.slip else list(self.judge(self.talk.reply, missing, now))
+            self.withheld |= missing if any(isinstance(each, Objection) for each in said) else set()
+            self.verb = self.guess = ""
+            yield from said

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from wirejudge.errors import UsageError
-from wirejudge_clients.quotes.dialect import Reply, load, parse
+from wirejudge_clients.quotes.dialect import Reply, filled, load, parse
 from wirejudge_clients.quotes.selector import Selector, match
 
 TOP = 'framing = "lines"\ncharacters = ["Joker", "Jack Sparrow"]\n'
@@ -36,7 +36,7 @@ def test_a_pattern_does_not_backtrack():
 
 
 def test_values_are_escaped_in_json():
-    (message,) = load("").messages("guess", guess='"{name}\\', name="Ann")
+    message = filled(load("").send["guess"][0], {"guess": '"{name}\\', "name": "Ann"})
     assert json.loads(message)["payload"] == {"text": '"{name}\\'}
 
 
@@ -59,6 +59,12 @@ def test_the_answer_is_the_last_name_printed():
         (TOP + "[send]\nmore = []\n", 4, "has no message"),
         (TOP + "[send]\nmore = '{\"type\": more}'\n", 4, "not valid"),
         (TOP + '[read]\npoints = "data when type = 3"\n', 4, "PATH = PATTERN"),
+        (TOP + "[send]\nstart = 'go {token}'\n", 4, "[capture] takes no such value"),
+        (TOP + "[capture]\ntoken = 't'\n[then.menu]\nerror = '{tokn}'\n", 6, "'token'"),
+        (TOP + "[capture]\ntoken = 't'\n[[invalid]]\nsend = '{tokn}'\n", 6, "'token'"),
+        (TOP + "[capture]\nname = 'n'\n", 4, "a word of its own"),
+        (TOP + "[send.afer]\nname = '{name}'\n", 3, "'after'"),
+        (TOP + "[then.game]\nwin = 'ok'\n", 4, "'won'"),
         (TOP + '[[invalid]]\nwrite = "0g"\n', 4, "hex"),
     ],
 )

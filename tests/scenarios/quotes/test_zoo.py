@@ -11,14 +11,15 @@ from wirejudge_scenarios.quotes import suite
 WHOLE = bool(os.environ.get("WIREJUDGE_WHOLE_ZOO"))
 SINGLES = ["NeverListens", "PrintsNoAnswer", "RefusesRightGuess", "MovesOnWhenWrong", "MoreWrapsAround", "NextStays"]
 MIXED = [
-    "NamelessGreeting+LastPictureIsText+LeaksInPath+NextIsFree+FourthEarnsTwo+WrongHidesPoints+NoWinnerPicture",
+    "NamelessGreeting+LastPictureIsText+LeaksInPath+NextIsFree+FourthEarnsTwo+WinHidesPoints+NoWinnerPicture",
     "TimerNotReset+TotalOverwritten+SilentlyTurnsAway+KeepsCutFrame+DiesOnBadJson+QuitStays+LeaksInMetadata",
-    "NextRestartsTimer+TakesAnyPartOfTheName",
-    "LossWipesTheTotal+ReadsTheBodyOnce",
+    "NextRestartsTimer+TakesAnyPartOfTheName+PicksAtRandom+ReadsTheBodyOnce",
 ]
 CORRECT = [
-    "WrongGuessCosts+EchoesGuesses+CaseMatters+EndsWithTheDeck+ListsOnlyWinners+EncodesAfresh+ForgetsBoard",
-    "OtherNumbers+RepeatsLastPicture+NamesTheOldAnswer+Captions+ListsAtTheName+PicksAhead+FieldsNamedLikeCharacters",
+    "WrongGuessCosts+EchoesGuesses+CaseMatters+EndsWithTheDeck+ListsOnlyWinners+EncodesAfresh+ForgetsBoard"
+    "+HidesUnchangedPoints+BoardPrompt+Ticket+AgainByAnotherMessage",
+    "OtherNumbers+RepeatsLastPicture+NamesTheOldAnswer+Captions+ListsAtTheName+PicksAhead+FieldsNamedLikeCharacters"
+    "+OnlyTheOwnName+AnyOldCharacter",
 ]
 
 
@@ -37,17 +38,19 @@ def test_the_slice_covers_every_rule_that_can_be_failed():
 @pytest.mark.parametrize("name", CORRECT + ["Plain", *catalog.UNUSUAL] * WHOLE)
 def test_other_readings_of_the_rules_are_no_failure(name):
     server = catalog.server(name)
-    result = judge(catalog.command(name), "quotes", settings=dict(server.settings))
+    result = judge(catalog.command(name), "quotes", settings=catalog.settings(name))
     assert result.faults() == []
     assert {rule.id: rule.verdict for rule in result.rules if rule.verdict != "pass"} == dict.fromkeys(
         server.skipped, "skipped"
     )
-    assert result.exit_status == 0
+    assert (result.exit_status, result.notes) == (0, ())
+    assert result.launches <= 18
 
 
 @pytest.mark.parametrize("names", MIXED + list(catalog.FAULTY) * WHOLE)
 def test_each_fault_costs_its_own_rule(names):
-    assert with_verdict(judge(catalog.command(names), "quotes"), "fail", "error") == rules_of(names)
+    result = judge(catalog.command(names), "quotes", settings=catalog.settings(names))
+    assert with_verdict(result, "fail", "error") == rules_of(names)
 
 
 @pytest.mark.parametrize("name", SINGLES)

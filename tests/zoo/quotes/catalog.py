@@ -26,3 +26,16 @@ def command(name):
 
     server(name)
     return shlex.join([sys.executable, "-S", "-E", str(Path(__file__).resolve().with_name("run.py")), name])
+
+
+def settings(name):
+    """Those with which a server is to be judged."""
+    from pathlib import Path
+
+    from wirejudge_clients import quotes
+
+    text = Path(quotes.__file__).with_name("canonical.toml").read_text()
+    edits = [edit for part in name.split("+") for edit in SERVERS[part].dialect]
+    for old, new in edits:
+        text = text.replace(old, new)
+    return dict(server(name).settings) | ({"dialect": text} if edits else {})

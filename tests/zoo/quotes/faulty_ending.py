@@ -218,3 +218,25 @@ class LateGuessWins(Server):
         if self.right + 1 == self.goal and self.matches(self.field(payload, "text", str)):
             return self.correct()
         return super().on_guess(payload)
+
+
+class LendsALeaversPoints(Server):
+    rule = "client.leave"
+    lent = 0
+
+    def left(self):
+        self.lent = self.points * self.playing
+        super().left()
+
+    def reset(self):
+        super().reset()
+        self.points, self.lent = self.lent, 0
+
+
+class HangsUpAfterAGame(Server):
+    rule = "game.again"
+
+    def send(self, kind, payload, to=None):
+        super().send(kind, payload, to)
+        if kind in ("won", "lost"):
+            self.hang_up()

@@ -1,8 +1,9 @@
 """Servers with one fault each in the course of a game, which must cost `rule`."""
 
+import random
 import zlib
 
-from .server import Server, chunk, png
+from .server import CHARACTERS, Server, chunk, png
 
 
 class NeverListens(Server):
@@ -194,15 +195,49 @@ class StopsAtZero(Server):
         self.points = max(0, self.points - self.penalty)
 
 
-class WrongHidesPoints(Server):
+class NextHidesPoints(Server):
     rule = "points.shown"
 
-    def wrong(self):
-        return "wrong", {}
+    def on_next(self, payload):
+        kind, shown = super().on_next(payload)
+        return kind, {"image": shown["image"]}
 
 
-class LossHidesPoints(Server):
+class WinHidesPoints(Server):
     rule = "points.shown"
 
-    def lose(self):
-        return "lost", {"image": super().lose()[1]["image"]}
+    def win(self):
+        return "won", {"image": super().win()[1]["image"]}
+
+
+class PicksAtRandom(Server):
+    rule = "next.character"
+
+    def deal(self):
+        self.deck = [random.choice(CHARACTERS)]
+        return super().deal()
+
+
+class PictureCountStays(Server):
+    """One mistake, which shows both in the pictures and in the points."""
+
+    rule = "more.pictures"
+
+    def deal(self):
+        number = self.number if self.playing and self.points else 1
+        super().deal()
+        self.number = number
+        return self.quote()
+
+
+class LogsGuessesAndOneAnswer(Server):
+    rule = "answer.printed"
+    dialect = (('answer = "*ANSWER: {it}"', ""), ("[send]", f"characters = {list(CHARACTERS)}\n[send]"))
+
+    def announce(self):
+        if not self.points:
+            super().announce()
+
+    def matches(self, text):
+        print("got", text, flush=True)
+        return super().matches(text)

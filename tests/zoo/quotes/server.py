@@ -35,6 +35,8 @@ class Server:
     goal = 3
     settings = ()
     """Those that it is correct with."""
+    dialect = ()
+    """Pairs of a text in the canonical dialect file and its replacement, if it needs a dialect of its own."""
     skipped = ()
     """The rules that it earns nothing for, without failing them."""
 

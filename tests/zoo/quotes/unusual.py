@@ -1,6 +1,9 @@
 """Correct servers that read the open points otherwise, or that use the numbers of their `settings`."""
 
-from .server import Server, chunk, png
+import json
+import random
+
+from .server import CHARACTERS, RefusedError, Server, chunk, png
 
 
 class WrongGuessCosts(Server):
@@ -103,3 +106,79 @@ class PicksAhead(Server):
         self.start_timer()
         self.playing, self.points = True, 0
         return self.quote()
+
+
+class HidesUnchangedPoints(Server):
+    def wrong(self):
+        return "wrong", {}
+
+    def no_more(self):
+        return "no_more", {}
+
+    def lose(self):
+        return "lost", {"image": super().lose()[1]["image"]}
+
+
+class OnlyTheOwnName(Server):
+    def on_name(self, payload):
+        if self.name not in (None, payload.get("name")):
+            raise RefusedError("bad_request")
+        return super().on_name(payload)
+
+
+class AnyOldCharacter(Server):
+    """Past its deck it picks at random, and so at times the same character twice."""
+
+    def deal(self):
+        self.deck = self.deck or [random.choice(CHARACTERS)]
+        return super().deal()
+
+
+class BoardPrompt(Server):
+    """Whatever follows the leaderboard leads back to the menu."""
+
+    dialect = (("[read]", f"[then.menu]\nleaderboard = '{json.dumps({'header': {'type': 'back'}})}'\n[read]"),)
+    prompts = False
+
+    def answer(self, request):
+        if self.prompts:
+            self.prompts = False
+            return self.on_name({"name": self.name})
+        reply = super().answer(request)
+        self.prompts = reply[0] == "leaderboard"
+        return reply
+
+    def forget(self):
+        super().forget()
+        self.prompts = False
+
+
+class Ticket(Server):
+    """A start must carry the ticket from the latest greeting."""
+
+    dialect = (
+        ('"start"}}', '"start"}, "payload": {"ticket": {ticket}}}'),
+        ("[output]", '[capture]\nticket = "payload.ticket"\n[output]'),
+    )
+
+    def on_name(self, payload):
+        kind, shown = super().on_name(payload)
+        self.ticket = random.randrange(10**6, 10**7)
+        return kind, shown | {"ticket": self.ticket}
+
+    def on_start(self, payload):
+        if payload.get("ticket") != self.ticket:
+            raise RefusedError("bad_request")
+        return super().on_start(payload)
+
+
+class AgainByAnotherMessage(Server):
+    dialect = (("[read]", f"[send.after]\nname = '{json.dumps({'header': {'type': 'again'}})}'\n[read]"),)
+
+    def on_name(self, payload):
+        if self.name:
+            raise RefusedError("wrong_state")
+        return super().on_name(payload)
+
+    def on_again(self, payload):
+        return "menu", {"message": "Once more?"}
