@@ -55,6 +55,8 @@ class Conversation:
         """The key of [then] that would lead back to the menu, if the last action may have left it."""
         self._greetings: dict[str, Reply] = {}
         self._has_played = False
+        self.boasts = False
+        """Points that are sent back to the server are overstated."""
 
     def begin(self, action: str, phase: str, *messages: str, **values: str) -> None:
         """Start an action. `messages` are sent in place of the dialect's own."""
@@ -66,6 +68,11 @@ class Conversation:
         self._unsent = deque(messages or self.dialect.send.get(f"{phase}.{action}", self.dialect.send.get(action, ())))
         if action in ("hello", "name"):
             self._greetings[action] = self.reply
+
+    def knock(self, name: str) -> None:
+        """Arrive as a second client. With a connection for each request, it may take its name to tell it apart."""
+        send = self.dialect.send
+        self.begin("hello", "", *send.get("hello", ()), *send.get("name", ()) * self.dialect.each_request, name=name)
 
     def has_more(self) -> bool:
         """Whether a message is due, now that the reply so far has been read."""
@@ -90,7 +97,11 @@ class Conversation:
                 )
         if not self._leads:  # a refusal on the way to an action's last message is not the action's
             self.reply.outcomes.discard("error")
-        self._sent = filled(template, self._values)
+        points = {name: self._values.get(name) for name in self.dialect.echoed_points if self.boasts}
+        boasts = {
+            name: int(str(value)) + 100 for name, value in points.items() if re.fullmatch(r"-?\d{1,9}", str(value))
+        }
+        self._sent = filled(template, self._values | boasts)
         return self._sent
 
     def add_frame(self, frame: str) -> None:
@@ -102,6 +113,12 @@ class Conversation:
         for name, selectors in self.dialect.capture.items():
             if (value := first_pick(selectors, self.reply.frames[-1])) is not None:
                 self._values[name] = value
+
+    @property
+    def is_cut_short(self) -> bool:
+        """The dialect marks the last frame of a reply, and the latest was not marked."""
+        marks = self.dialect.read.get("last")
+        return bool(marks and self.reply.frames and first_pick(marks, self.reply.frames[-1]) in (None, False))
 
     def slip(self) -> Slip | None:
         """Only a reply that points to a key of the dialect is a slip. The server answers for any other surprise."""

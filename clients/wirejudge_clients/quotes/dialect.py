@@ -3,25 +3,19 @@
 import json
 import re
 import shlex
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from wirejudge.framing import Duplex, Framing, JavaStrings, JsonStream, LengthPrefix, Lines
+from wirejudge.framing import Duplex, Framing, JavaStrings
 from wirejudge.text import read_saved, suggestion
 from wirejudge.toml_file import TomlTable, parse_toml
+from wirejudge_clients.quotes.framings import EXAMPLES, named
 from wirejudge_clients.quotes.selector import Selector, first_pick, match
 
 FORMAT = 1
-FRAME_LIMIT = 4 << 20
-FRAMINGS: dict[str, Callable[[], Framing]] = {
-    "length": partial(LengthPrefix, FRAME_LIMIT),
-    "lines": partial(Lines, FRAME_LIMIT),
-    "java": partial(JavaStrings, FRAME_LIMIT),
-    "json": partial(JsonStream, FRAME_LIMIT),
-}
 ACTIONS = ("hello", "name", "leaderboard", "start", "guess", "more", "next", "quit")
 VALUES = ("text", "picture", "caption", "points", "board")
 OUTCOMES = ("won", "lost", "wrong", "no_more", "busy", "error")
@@ -72,6 +66,7 @@ class Dialect:
     """Of what the client sends, and of what it receives."""
     each_request: bool
     single_replies: bool
+    """A reply is whole with its first frame, or with the one that `last` marks."""
     quit_closes: bool
     arguments: tuple[str, ...]
     characters: tuple[str, ...]
@@ -85,7 +80,15 @@ class Dialect:
     invalid: tuple[Invalid, ...]
 
     def framing(self) -> Framing:
-        return Duplex(FRAMINGS[self.framings[0]](), FRAMINGS[self.framings[1]]())
+        sent, received = map(named, self.framings)
+        assert sent
+        assert received
+        return Duplex(sent(), received())
+
+    @property
+    def echoed_points(self) -> list[str]:
+        """The captured values that are the game's points."""
+        return [name for name, selectors in self.capture.items() if set(selectors) & set(self.read.get("points", ()))]
 
     def framed(self, message: str) -> bytes:
         return self.framing().encode(message.encode())
@@ -229,10 +232,10 @@ def parse(text: str, path: Path) -> Dialect:
     top = parse_toml(text, path)
     top.only((*_KEYS, *_TABLES))
     top.whole("format", FORMAT, FORMAT, FORMAT)
-    top.require("framing", f"one of {', '.join(FRAMINGS)}, or a list of two: what is sent, and what is received")
+    top.require("framing", f"such as {', '.join(EXAMPLES)}, or a list of two: what is sent, and what is received")
     framings = top.texts("framing")
-    for name in (name for name in framings if name not in FRAMINGS):
-        raise top.error("framing", f"there is no framing '{name}'. {suggestion(name, FRAMINGS)}")
+    for name in (name for name in framings if not named(name)):
+        raise top.error("framing", f"there is no framing '{name}'. {suggestion(name, EXAMPLES)}")
     if len(framings) not in (1, 2):
         raise top.error("framing", "give one framing, or two: what is sent, and what is received")
     send, capture, read, output = map(top.table, ("send", "capture", "read", "output"))
@@ -242,7 +245,7 @@ def parse(text: str, path: Path) -> Dialect:
     for action in (action for action in ("name", "guess") if action in send):
         if not any(f"{{{action}}}" in template for template in messages[action]):
             raise send.error(action, f"'{action}' needs {{{action}}}, to show where the {action} goes")
-    read.only((*VALUES, *OUTCOMES))
+    read.only((*VALUES, *OUTCOMES, "last"))
     output.only(("answer", *OUTCOMES))
     if "answer" not in output and not top.texts("characters"):
         raise top.error("characters", "to learn each answer, list the 'characters', or give 'answer' in [output]")
@@ -250,10 +253,11 @@ def parse(text: str, path: Path) -> Dialect:
         raise top.error("characters", "each of the 'characters' needs a name")
     if not top.texts("characters") and not all("{it}" in pattern for pattern in output.texts("answer") or [""]):
         raise output.error("answer", "'answer' needs {it}, to show where the name is in the line")
+    replies = top.choice("replies", ("one-frame", "several-frames"), "several-frames")
     return Dialect(
         framings=(framings[0], framings[-1]),
         each_request=top.choice("connection", ("one", "each-request"), "one") == "each-request",
-        single_replies=top.choice("replies", ("one-frame", "several-frames"), "several-frames") == "one-frame",
+        single_replies=replies == "one-frame" or "last" in read,
         quit_closes=top.truth("quit_closes", False),
         arguments=_arguments(top),
         characters=_some(top, "characters"),

@@ -53,8 +53,10 @@ class Exchange:
     def _answered(self) -> bool:
         """Nothing marks the last of several frames, so a lull does: a longer one while a picture may yet come."""
         reply, link = self.reply, self._seat.link
-        if not link.open or self._frames >= _FRAME_COUNT or (self._frames and self._talk.dialect.single_replies):
+        if not link.open or self._frames >= _FRAME_COUNT:
             return True
+        if self._talk.dialect.single_replies:
+            return bool(self._frames) and not self._talk.is_cut_short
         told = reply.last("picture") or reply.outcomes - {"won", "lost"}
         lull = _LONG_LULL if self.action in _PICTURED and not told else _LULL
         return bool(self._frames) and not link.framing.pending and time.monotonic() - self._heard >= lull

@@ -1,10 +1,11 @@
 """The quote game: guess who said it. Students design their own wire formats, so a dialect file maps each."""
 
 from collections.abc import Mapping
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from wirejudge import Request, Setting, Suite, python_module
+from wirejudge import Setting, Suite, python_module
 from wirejudge_clients.quotes.dialect import abridged, load
 from wirejudge_scenarios.quotes import rules
 from wirejudge_scenarios.quotes.checks import add_checks
@@ -25,12 +26,6 @@ _FEATURES = {
     **dict.fromkeys(["invalid", "split"], rules.ERROR_DEFINED),
     **{"intrude": rules.CLIENT_BUSY, "leave": rules.CLIENT_LEAVE},
 }
-
-
-def _client(request: Request) -> int:
-    from wirejudge_clients.quotes.command import play
-
-    return play(request)
 
 
 def _games(referee: Referee) -> Any:
@@ -63,7 +58,7 @@ def _variant(settings: Mapping[str, Setting]) -> Suite[Game]:
         actions=_games,
         corpus=Path(__file__).with_name("corpus.jsonl"),
         variant=_variant,
-        client=_client,
+        client=lambda request: import_module("wirejudge_clients.quotes.command").play(request),
         revision="2",
     )
     add_checks(made, dialect, terms)

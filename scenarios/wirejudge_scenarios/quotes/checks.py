@@ -9,15 +9,13 @@ from wirejudge_scenarios.quotes import rules
 from wirejudge_scenarios.quotes.game import Game
 from wirejudge_scenarios.quotes.model import AWAY, Terms
 
-_NEEDS = {
-    **dict.fromkeys([rules.QUOTE_PICTURE, rules.ANSWER_PRINTED, rules.ANSWER_SECRET], "start picture"),
+_NEEDS = {  # what a dialect must map for a rule to be tested. Any other move that it does not map is left out
     **dict.fromkeys([rules.BOARD_TOTALS, rules.BOARD_RESTART], "guess won points leaderboard board"),
     **{rules.GUESS_RIGHT: "guess", rules.GUESS_WRONG: "guess wrong", rules.MORE_PICTURES: "more no_more"},
     **{rules.NEXT_CHARACTER: "next", rules.POINTS_NEXT: "next points", rules.POINTS_GUESS: "guess points"},
     **{rules.POINTS_SHOWN: "points", rules.END_WIN: "guess won", rules.END_TIMEOUT: "guess lost"},
     **{rules.GAME_AGAIN: "guess won quit", rules.CLIENT_BUSY: "busy", rules.ERROR_DEFINED: "invalid error"},
 }
-"""What a dialect must map for a rule to be tested. Any other move that it does not map is left out."""
 
 
 def _listens(game: Game) -> None:
@@ -71,6 +69,8 @@ def add_checks(suite: Suite[Game], dialect: Dialect, terms: Terms) -> None:
     check(5, rules.ANSWER_SECRET, "no_leak", "No reply names the answer.", "start, more, next, wrong, right")
     moves = "wrong, wrong, right, more, more, next, right"
     check(6, rules.POINTS_GUESS, "not_by_wrong_guesses", "Wrong guesses and skipped pictures do not count.", moves)
+    if dialect.echoed_points:
+        check(6, rules.POINTS_GUESS, "kept_by_the_server", "The client has no say in the points.", "right boast")
     check(6, rules.GAME_AGAIN, "again_and_quit", "A new game is fresh, and quit leaves.", "win, win, quit", args=brisk)
     moves = "board, win, board, win, name Bob, board, win, name Ann, board, win, board"
     check(7, rules.BOARD_TOTALS, "totals", "A name's wins add up, and another has its own total.", moves, args=brisk)

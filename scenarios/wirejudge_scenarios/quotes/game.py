@@ -15,12 +15,11 @@ class Game:
     def __init__(self, play: Dialogue) -> None:
         self.state: Referee = play.state
         self.play, self.session, self.dialect, self.terms = play, play.session, self.state.dialect, self.state.terms
+        self._anew = self.dialect.opening if self.dialect.each_request else None
         if not play.session.is_given("time_limit"):
             self.state.limit = self.terms.time_limit or USUAL_LIMIT
 
     def needs(self, *names: str) -> None:
-        if "busy" in names and self.dialect.each_request:
-            raise Untestable("With a connection for each request, a server cannot tell a second client from the first.")
         for name in (name for name in names if not self.dialect.maps(name)):
             raise Untestable(f"The dialect does not map '{name}'.")
 
@@ -31,7 +30,7 @@ class Game:
         """Send an action's messages, or exact `data`. If the dialect slips where it can be mended, send them again."""
         state, play, each_request = self.state, self.play, self.dialect.each_request
         play.tell(Action(PLAYER, action, text))
-        anew = self.dialect.opening if each_request or action == "hello" else None
+        anew = self.dialect.opening if action == "hello" else self._anew
         if data:
             play.do(Action(PLAYER, "send"), data, anew=anew)
         elif not state.talk.has_more():
@@ -43,7 +42,7 @@ class Game:
             whole = self.dialect.framed(message) if state.in_pieces else b""
             pieces = filter(None, [whole[:2], whole[2:-2], whole[-2:]])  # cut in the length, and in the body
             play.do(Action(PLAYER, "send", message), *pieces, anew=anew)
-            anew = anew if each_request else None
+            anew = self._anew
         if state.slip and not state.slip.mends:
             raise Untestable(state.slip.message)
         if state.slip:
@@ -52,6 +51,8 @@ class Game:
 
     def _arrive(self, going: str = "leave") -> None:
         """As a new client. The server may take a moment to notice that the last one has gone."""
+        if self.state.phase == ADRIFT and self.dialect.each_request and self.dialect.maps("quit"):
+            self._ask("quit")  # a close would not end its game
         if self.state.phase != AWAY or self.state.turned_away:
             self.play.do(Action(PLAYER, going))
             self.play.pause(0.1 * bool(self.state.turned_away))
@@ -87,12 +88,14 @@ class Game:
             self._ask("leaderboard")
 
     @move
-    def right(self) -> None:
+    def right(self, how: str = "") -> None:
+        """With `boast`, points that the dialect sends back are overstated."""
         self._reach(GAME, "guess")
-        state, character = self.state, self.state.character
+        state, character, self.state.talk.boasts = self.state, self.state.character, how == "boast"
         self.needs(*["won"] * (state.round.right + 1 >= self.terms.goal))
         while state.phase == GAME and state.character is character and state.candidates:
             self._ask("guess", state.candidates[0])
+        state.talk.boasts = False
 
     @move
     def win(self) -> None:
@@ -153,11 +156,12 @@ class Game:
     def intrude(self) -> None:
         """A second client comes during the game. The server may look for one only between requests."""
         if self._reach(GAME, "busy"):
-            self.play.do(Action(SECOND, "connect"), anew=self.dialect.opening)
-            while self.state.second.has_more() and isinstance(message := self.state.second.next_message(), str):
-                self.play.do(Action(SECOND, "send", message))
-            self.play.tell(Action(SECOND, "glance"))
-            if "busy" not in self.state.second.reply.outcomes:
+            (second := self.state.second).knock(SECOND)
+            if not self.dialect.each_request:
+                self.play.do(Action(SECOND, "connect"), anew=self.dialect.opening)
+            while second.has_more() and isinstance(message := second.next_message(), str):
+                self.play.do(Action(SECOND, "send", message), anew=self._anew)
+            if "busy" not in second.reply.outcomes:
                 self.in_time()
                 self.play.tell(Action(SECOND, "busy"))
             self.play.do(Action(SECOND, "leave"))
@@ -177,15 +181,15 @@ class Game:
 
     @move
     def quit(self) -> None:
-        if self.state.phase == AFTER:
-            self.needs("quit")
+        if self.state.phase == AFTER and self.dialect.maps("quit"):
             self._ask("quit")
 
     @move
     def leave(self, how: str = "close") -> None:
         """By a close, a reset, or a close in the middle of a frame: `cut`. Then the next client arrives."""
-        half, each_request = self.dialect.framed('{"this frame": "is cut off"}')[:14], self.dialect.each_request
         if how == "cut" and self.state.phase != AWAY:
-            self.play.do(Action(PLAYER, "cut"), half, anew=self.dialect.opening if each_request else None)
-        if not each_request or self.state.phase == AFTER:  # otherwise the game is not tied to a connection
+            self.play.do(
+                Action(PLAYER, "cut"), self.dialect.framed('{"this frame": "is cut off"}')[:22], anew=self._anew
+            )
+        if not self.dialect.each_request or self.state.phase == AFTER:  # otherwise the game is not tied to a connection
             self._arrive("reset" if how == "reset" else "leave")

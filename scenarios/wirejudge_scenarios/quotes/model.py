@@ -1,7 +1,6 @@
 """What the judge believes about a game. It shares no code with the reference server, on purpose."""
 
 import random
-import string
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -66,7 +65,8 @@ class Launch:
             Character(),
         )
         # A server may keep one leaderboard for all its launches, so our names are new in each.
-        self.first_name, self.suffix = PLAYER, "".join(random.choices(string.ascii_lowercase, k=5))
+        self.first_name, self.suffix = PLAYER, "".join(random.choices("abcdefghijklmnopqrstuvwxyz", k=5))
+        self.player = self.first_name + self.suffix
         self.verb, self.guess, self.invalid, self.asked, self.turned_away = "", "", Invalid(""), 0.0, 0
         self.closed = self.in_pieces = self.ran_out = self.restarted = False
         self.carries = False  # an earlier character had several pictures, whose count may have stayed
@@ -78,11 +78,8 @@ class Launch:
         self.starts: list[int] = []  # where in `picks` each game began
         self.printed = Reply()  # the output since the last pick
         self.names: dict[str, str] = {}  # by the look of a picture
+        self.endings: dict[str, Rule] = {}  # likewise
         self.totals: dict[str, int | None] = {}
-
-    @property
-    def player(self) -> str:
-        return self.first_name + self.suffix
 
     @property
     def is_late(self) -> bool:

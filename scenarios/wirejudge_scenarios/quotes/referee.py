@@ -17,9 +17,10 @@ class Referee(Verdicts):
     def act(self, action: Action, now: float) -> None:
         verb = action.verb
         if action.client == SECOND:
-            self.waits = [verb] * (verb in ("glance", "busy") and "busy" not in self.second.reply.outcomes)
-            if verb == "connect":
-                self.second.begin("hello", AWAY, name=SECOND)
+            is_due = verb in ("send", "busy") or (verb == "connect" and not self.second.has_more())
+            self.waits = ["busy" if verb == "busy" else "glance"] * (
+                is_due and "busy" not in self.second.reply.outcomes
+            )
         elif verb in ("send", "connect"):
             self.waits, self.closed = ["frame", *["rest"] * (not self.dialect.single_replies), "parts"], False
         elif verb == "nothing":
@@ -29,8 +30,11 @@ class Referee(Verdicts):
         elif verb != "cut":
             self.verb, self.asked, self.slip, self.guess = verb, now, None, action.text * (verb == "guess")
             self.first_name = action.text * (verb == "name") or self.first_name
+            self.player = self.first_name + self.suffix
             messages = [action.text] if verb == "invalid" and action.text else []
-            self.talk.begin(verb, self.phase, *messages, name=self.player, guess=self.guess)
+            self.talk.begin(
+                verb, GAME if self.phase == ADRIFT else self.phase, *messages, name=self.player, guess=self.guess
+            )
 
     def _demands(self) -> tuple[Rule, list[str]]:
         """The rule that the present action is about, and the parts of a good reply."""
@@ -95,7 +99,8 @@ class Referee(Verdicts):
             self.waits, self.verb, self.phase, self.cause = [], "", ADRIFT, self._demands()[0]
         elif wait:
             self.withheld |= {"hello"} if wait == "frame" and silent and not self.cause else set()
-            if silent or (wait == "frame" and event.client == PLAYER and (not self.closed or self.verb == "quit")):
+            answered = self.verb == "quit" if self.closed else not self.talk.is_cut_short
+            if silent or (wait == "frame" and event.client == PLAYER and answered):
                 del self.waits[0]
             yield from self._conclude(now) if self.waits in ([], ["parts"]) else ()
         elif self.phase == GAME and "lost" in self.talk.reply.outcomes and not self.verb:

@@ -52,6 +52,8 @@ class Verdicts(Launch):
         elif lost and not may_run_out:
             rule = rules.GUESS_WRONG if wrong and now < self.limit / 2 else rules.END_TIMEOUT
             yield self.adrift(rule, "the game is lost, though its time has not run out", *["defeat"] * wrong)
+        elif self.talk.boasts and "error" in reply.outcomes:  # it need not play on with a cheat
+            self.phase = ADRIFT
         elif self.verb == "next":
             game.points, game.unshown[rules.POINTS_NEXT] = game.points - self.terms.penalty, "the penalty for next"
             yield from self._deal(reply, rules.NEXT_CHARACTER)
@@ -80,12 +82,12 @@ class Verdicts(Launch):
             yield from self._deal(reply, self.cause or rules.QUOTE_PICTURE)
         elif self.verb == "leaderboard":
             yield from self._board(reply)
-        elif self.verb == "quit":
+        elif self.verb == "quit" and self.phase == AFTER:
             self.phase, self.cause = ADRIFT, rules.CLIENT_LEAVE
             yield holds(not missing and not refused, rules.GAME_AGAIN, "expected quit to end the visit")
-        elif "error" not in reply.outcomes and self.dialect.maps("error"):
+        elif self.verb == "invalid" and "error" not in reply.outcomes and self.dialect.maps("error"):
             yield self.adrift(rules.ERROR_DEFINED, f"expected an error, for {request.title}")
-        else:
+        elif self.verb == "invalid":
             unmet = [each for each in request.expect if not any(map(each.pick, reply.frames))]
             wanted = "a close" if missing else unmet[0] if unmet and len(unmet) == len(request.expect) else ""
             yield holds(not wanted, rules.ERROR_DEFINED, f"expected {wanted}, for {request.title}")
@@ -201,7 +203,9 @@ class Verdicts(Launch):
             character.refused += self.candidates
 
     def _end(self, reply: Reply, rule: Rule) -> Said:
-        has_own = reply.last("picture") and not self.character.has(reading.look(reply))
+        has_own = reply.last("picture") and not self.character.has(look := reading.look(reply))
+        if has_own and look and self.endings.setdefault(look, rule) != rule:
+            yield fault(rules.END_TIMEOUT, "a win and a loss show the same picture")
         yield holds(has_own, rule, "expected a picture of its own for the end of the game")
         yield from [self._picture(reply)] if has_own else []
         if "won" in reply.outcomes:

@@ -13,11 +13,11 @@ SINGLES = ["NeverListens", "PrintsNoAnswer", "RefusesRightGuess", "MovesOnWhenWr
 MIXED = [
     "NamelessGreeting+LastPictureIsText+LeaksInPath+NextIsFree+FourthEarnsTwo+WinHidesPoints+NoWinnerPicture",
     "TimerNotReset+TotalOverwritten+SilentlyTurnsAway+KeepsCutFrame+DiesOnBadJson+QuitStays+LeaksInMetadata",
-    "NextRestartsTimer+TakesAnyPartOfTheName+PicksAtRandom+ReadsTheBodyOnce",
+    "TrustsTheClientsPoints+LoserSeesTheWinnerPicture+TakesAnyPartOfTheName+PicksAtRandom",
 ]
 CORRECT = [
     "WrongGuessCosts+EchoesGuesses+CaseMatters+EndsWithTheDeck+ListsOnlyWinners+EncodesAfresh+ForgetsBoard"
-    "+HidesUnchangedPoints+BoardPrompt+Ticket+AgainByAnotherMessage",
+    "+HidesUnchangedPoints+BoardPrompt+Ticket+AgainByAnotherMessage+RefusesFalsePoints+EndsFramesWithNul",
     "OtherNumbers+RepeatsLastPicture+NamesTheOldAnswer+Captions+ListsAtTheName+PicksAhead+FieldsNamedLikeCharacters"
     "+OnlyTheOwnName+AnyOldCharacter",
 ]

@@ -37,5 +37,5 @@ def settings(name):
     text = Path(quotes.__file__).with_name("canonical.toml").read_text()
     edits = [edit for part in name.split("+") for edit in SERVERS[part].dialect]
     for old, new in edits:
-        text = text.replace(old, new)
+        text = text.replace(old, new, 1)
     return dict(server(name).settings) | ({"dialect": text} if edits else {})

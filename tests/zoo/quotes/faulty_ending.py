@@ -240,3 +240,10 @@ class HangsUpAfterAGame(Server):
         super().send(kind, payload, to)
         if kind in ("won", "lost"):
             self.hang_up()
+
+
+class LoserSeesTheWinnerPicture(Server):
+    rule = "end.timeout"
+
+    def lose(self):
+        return "lost", super().lose()[1] | {"image": self.image(255)}

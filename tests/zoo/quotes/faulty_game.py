@@ -241,3 +241,15 @@ class LogsGuessesAndOneAnswer(Server):
     def matches(self, text):
         print("got", text, flush=True)
         return super().matches(text)
+
+
+class TrustsTheClientsPoints(Server):
+    rule = "points.guess"
+    dialect = (
+        ('"{guess}"', '"{guess}", "points": {score}'),
+        ("[[invalid]]", '[capture]\nscore = "payload.points"\n[[invalid]]'),
+    )
+
+    def on_guess(self, payload):
+        self.points = payload.get("points", self.points)
+        return super().on_guess(payload)

@@ -1,5 +1,6 @@
 """Correct servers that read the open points otherwise, or that use the numbers of their `settings`."""
 
+import contextlib
 import json
 import random
 
@@ -182,3 +183,30 @@ class AgainByAnotherMessage(Server):
 
     def on_again(self, payload):
         return "menu", {"message": "Once more?"}
+
+
+class RefusesFalsePoints(Server):
+    dialect = (
+        ('"{guess}"', '"{guess}", "points": {score}'),
+        ("[[invalid]]", '[capture]\nscore = "payload.points"\n[[invalid]]'),
+    )
+
+    def on_guess(self, payload):
+        if payload.get("points", self.points) != self.points:
+            raise RefusedError("bad_request")
+        return super().on_guess(payload)
+
+
+class EndsFramesWithNul(Server):
+    """It reads frames with a length, as the others do, and sends a reply in two parts, of which the last is marked."""
+
+    dialect = (
+        ('"length"', '["length", "until 00"]'),
+        ('replies = "one-frame"', ""),
+        ("[read]", '[read]\nlast = "final"'),
+    )
+
+    def send(self, kind, payload, to=None):
+        parts = [{"final": False}, {"header": {"type": kind, "ok": kind != "error"}, "payload": payload, "final": True}]
+        with contextlib.suppress(OSError):
+            (to or self.client).sendall(b"".join(json.dumps(part).encode() + b"\0" for part in parts))
