@@ -75,7 +75,7 @@ def _in_games(game: Game, cases: Sequence[str], survivors: int) -> Iterator[Sequ
     _end(game)
 
 
-@check(rules.START_PORT, Stage.START, vital=True)
+@check(rules.START_PORT, Stage.START, vital=True, players=6)
 def test_listens(game: Game) -> None:
     """The server listens."""
     if game.memo and not game.session.is_given("port"):

@@ -25,7 +25,10 @@ MIXED = [
     (f"StartsAnywhere+ShufflesTurns+NamesForGood+AsksForAnotherBoard+HyphenatesTurns+WideBoard+{HABITS}", MEMO),
     ("RefillsAfterProposals+ForgivesProposals+OneGameAtATime+WrongIdEjects+SetupInTurnOrder", MEMO | {"players": 3}),
     ("OneJoinAtATime+TakesBackTheMove", MEMO),
-    (f"RefusesNamesakes+ForgetsWhatFollowsTheName+TakesAnyReplyToSetup+SetupInTurnOrder+{HABITS}", COURSE | {"multi_goal": True}),
+    (
+        f"RefusesNamesakes+ForgetsWhatFollowsTheName+TakesAnyReplyToSetup+SetupInTurnOrder+{HABITS}",
+        COURSE | {"multi_goal": True},
+    ),
 ]
 SLICE = [
     ("NeverListens", "memo"),
