@@ -188,8 +188,7 @@ class Game:
     def leave(self, how: str = "close") -> None:
         """By a close, a reset, or a close in the middle of a frame: `cut`. Then the next client arrives."""
         if how == "cut" and self.state.phase != AWAY:
-            self.play.do(
-                Action(PLAYER, "cut"), self.dialect.framed('{"this frame": "is cut off"}')[:22], anew=self._anew
-            )
+            half = self.dialect.framed('{"this frame": "is cut off"}')[:22]
+            self.play.do(Action(PLAYER, "cut"), half, anew=self._anew)
         if not self.dialect.each_request or self.state.phase == AFTER:  # otherwise the game is not tied to a connection
             self._arrive("reset" if how == "reset" else "leave")

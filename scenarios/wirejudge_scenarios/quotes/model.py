@@ -58,12 +58,8 @@ class Launch:
 
     def __init__(self, dialect: Dialect, terms: Terms, limit: float) -> None:
         self.dialect, self.terms, self.limit, self.phase = dialect, terms, limit, AWAY
-        self.talk, self.second, self.round, self.character = (
-            Conversation(dialect),
-            Conversation(dialect),
-            Round(),
-            Character(),
-        )
+        self.talk, self.second = Conversation(dialect), Conversation(dialect)
+        self.round, self.character = Round(), Character()
         # A server may keep one leaderboard for all its launches, so our names are new in each.
         self.first_name, self.suffix = PLAYER, "".join(random.choices("abcdefghijklmnopqrstuvwxyz", k=5))
         self.player = self.first_name + self.suffix

@@ -18,9 +18,8 @@ class Referee(Verdicts):
         verb = action.verb
         if action.client == SECOND:
             is_due = verb in ("send", "busy") or (verb == "connect" and not self.second.has_more())
-            self.waits = ["busy" if verb == "busy" else "glance"] * (
-                is_due and "busy" not in self.second.reply.outcomes
-            )
+            is_told = "busy" in self.second.reply.outcomes
+            self.waits = ["busy" if verb == "busy" else "glance"] if is_due and not is_told else []
         elif verb in ("send", "connect"):
             self.waits, self.closed = ["frame", *["rest"] * (not self.dialect.single_replies), "parts"], False
         elif verb == "nothing":
@@ -32,9 +31,8 @@ class Referee(Verdicts):
             self.first_name = action.text * (verb == "name") or self.first_name
             self.player = self.first_name + self.suffix
             messages = [action.text] if verb == "invalid" and action.text else []
-            self.talk.begin(
-                verb, GAME if self.phase == ADRIFT else self.phase, *messages, name=self.player, guess=self.guess
-            )
+            phase = GAME if self.phase == ADRIFT else self.phase
+            self.talk.begin(verb, phase, *messages, name=self.player, guess=self.guess)
 
     def _demands(self) -> tuple[Rule, list[str]]:
         """The rule that the present action is about, and the parts of a good reply."""

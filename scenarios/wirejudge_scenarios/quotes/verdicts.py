@@ -74,10 +74,8 @@ class Verdicts(Launch):
             yield holds(not missing, rules.GREET_NAME, f"expected a greeting with the name {self.player}", "nameless")
         elif self.verb == "start":
             inherits = self.cause and (rules.GAME_AGAIN if self.cause == rules.GAME_AGAIN else rules.CLIENT_LEAVE)
-            self.round, self.totals = (
-                Round(self.asked, now, inherits, self.round.points),
-                {self.player: 0} | self.totals,
-            )
+            self.round = Round(self.asked, now, inherits, self.round.points)
+            self.totals.setdefault(self.player, 0)
             self.starts.append(len(self.picks))
             yield from self._deal(reply, self.cause or rules.QUOTE_PICTURE)
         elif self.verb == "leaderboard":
@@ -118,13 +116,13 @@ class Verdicts(Launch):
             self.ran_out = playing and len(self.picks) >= self.terms.deck  # the round may end with the deck
             yield from [] if self.ran_out else [objection]
             return
-        name = self.named(reply) or old.name * bool(
-            reply.last("answer") and (self.dealt_all or "answer" in self.dialect.output)
-        )
+        is_marked = "answer" in self.dialect.output
+        again = bool(reply.last("answer") and (self.dealt_all or is_marked))
+        name = self.named(reply) or old.name * (again and (is_marked or not self.guess))  # else it may be a log
         returned = playing and (old.has(look) or name == old.name != "")
         if not returned or not self.dealt_all:
             yield holds(not returned, rule, f"expected another character than {old.name or 'the last'}", "repeat")
-        yield holds(name, rules.ANSWER_PRINTED, "the server's output does not name this character")
+        yield holds(name or again, rules.ANSWER_PRINTED, "the server's output does not name this character")
         self.carries |= len(old.looks) > 1
         self.character = Character(name or self.names.get(look, ""), [look], not returned)
         self.picks.append(name or look)

@@ -3,6 +3,7 @@
 import base64
 import json
 
+from tests.zoo.quotes import catalog
 from tests.zoo.quotes.server import png
 from wirejudge import Action, Event, Kind, Objection
 from wirejudge_scenarios.quotes import suite
@@ -11,15 +12,15 @@ from wirejudge_scenarios.quotes import suite
 class Log:
     """A game that has just started, on the picture and the name of character 0."""
 
-    def __init__(self):
-        self.referee = suite.model(["60"])
+    def __init__(self, judge=suite):
+        self.referee = judge.model(["60"])
         self.start()
 
     def start(self, **payload):
         self.reply("name", "menu", message=self.referee.player)
         return self.reply("start", "quote", who=0, **payload)
 
-    def reply(self, request, kind, who=None, picture=None, now=0.0, **payload):
+    def reply(self, request, kind, who=None, picture=None, now=0.0, printed="", **payload):
         """The rule and the tags of each objection."""
         verb, _, text = request.partition(" ")
         for action in (Action("Ann", verb, text), Action("Ann", "send")):
@@ -28,6 +29,7 @@ class Log:
         if (shade := picture or (who is not None and 10 * who + 10)) is not False:
             payload["image"] = {"data": base64.b64encode(png(shade)).decode()}
         events = [Event(Kind.OUTPUT, text=f"ANSWER: Who{who}")] * (who is not None)
+        events += [Event(Kind.OUTPUT, text=printed)] * bool(printed)
         events.append(Event(Kind.RECEIVE, "Ann", json.dumps({"header": {"type": kind}, "payload": payload})))
         said = [each for event in events for each in self.referee.hear(event, now)]
         while self.referee.expects():
@@ -53,6 +55,14 @@ def test_a_repeat_is_allowed_only_after_a_whole_deck():
     log = Log()
     for made, who in enumerate([1, 2, 3, 4, 5, 6, 6], 1):
         assert log.reply("next", "quote", who=who, points=-2 * made) == []
+
+
+def test_a_logged_guess_is_not_the_next_answer_once_any_character_may_come():
+    log = Log(suite.variant({**suite.settings, **catalog.settings("LogsGuessesAndOneAnswer")}))
+    first, *others = log.referee.dialect.characters
+    log.referee.picks, log.referee.character.name = [*others, first], first
+    assert log.reply(f"guess {first}", "quote", picture=99, printed=f"got {first}", points=5) == []
+    assert log.referee.character.name == ""
 
 
 def test_a_win_that_comes_only_when_time_is_up_still_counts_on_the_board():
