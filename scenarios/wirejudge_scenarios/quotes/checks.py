@@ -61,7 +61,8 @@ def add_checks(suite: Suite[Game], dialect: Dialect, terms: Terms) -> None:
     check(4, rules.POINTS_SHOWN, "points_at_the_start", "The first change of the points is shown.", "carry-on")
     check(4, rules.POINTS_GUESS, "first_picture_points", "A guess on the first picture earns the most.", "right")
     check(5, rules.END_WIN, "winning", "The last right guess wins, and none before it.", "win")
-    check(5, rules.GUESS_WRONG, "right_after_wrong", "A wrong guess leaves the answer as it is.", "wrong, right")
+    moves = "wrong, right, wrong other"
+    check(5, rules.GUESS_WRONG, "right_after_wrong", "The answer stays, and no other character is right.", moves)
     moves = f"{mores} next, {mores} right," + f"{mores} next," * (terms.deck - 3)
     check(5, rules.MORE_PICTURES, "every_character", "Each new character has all its pictures.", moves)
     moves = "".join("more," * extra + "right," for extra in (1, 0, 2, len(terms.points) - 1, len(terms.points), 0))

@@ -109,10 +109,12 @@ class Game:
 
     @move
     def wrong(self, how: str = "") -> None:
-        """With `scrap`, the guess is two letters from within the answer."""
+        """With `scrap`, the guess is two letters from within the answer, and with `other` an earlier answer."""
         if self._reach(GAME, "guess"):
-            scrap = re.search(r"(?<=[A-Za-z])[a-z]{2}(?=[a-z])", self.state.character.name)
-            self._ask("guess", scrap[0] if scrap and how == "scrap" else NOBODY)
+            name = self.state.character.name
+            others = [each for each in self.state.names.values() if name and {*each.split()}.isdisjoint(name.split())]
+            guesses = {"scrap": re.findall(r"(?<=[A-Za-z])[a-z]{2}(?=[a-z])", name), "other": others}
+            self._ask("guess", [*guesses.get(how, ()), NOBODY][0])
 
     @move
     def in_time(self) -> None:

@@ -253,3 +253,10 @@ class TrustsTheClientsPoints(Server):
     def on_guess(self, payload):
         self.points = payload.get("points", self.points)
         return super().on_guess(payload)
+
+
+class TakesAnyCharacter(Server):
+    rule = "guess.wrong"
+
+    def matches(self, text):
+        return text in CHARACTERS
