@@ -33,7 +33,7 @@ RULES = {
     "intruder": rules.SIGNUP_NAMES,
     **dict.fromkeys(["untimely", "lobby"], rules.SIGNUP_LOBBY),
     "framing": rules.STREAM_FRAMING,
-    "failure": rules.EJECT_FAILURE,
+    **dict.fromkeys(["sent-home failure", "failure"], rules.EJECT_FAILURE),
     **dict.fromkeys(["timer", "slow"], rules.EJECT_TIMEOUT),
     **dict.fromkeys(["illegal", "ejection"], rules.EJECT_ILLEGAL),
     **dict.fromkeys(["oblong", "small-board"], rules.SETUP_BOARD),
@@ -51,7 +51,7 @@ HINTS = {
 def of_move(move: tuple[str, ...]) -> list[str]:
     match move:
         case ("turn", kind) | ("fail" | "fail-next" | "fail-winner", *_, kind):
-            return _OF_TURNS.get(kind.rstrip("0123456789"), "").split()
+            return _OF_TURNS.get(kind.rstrip("0123456789"), "").split() + ["sent-home"] * ("home" in move[1:-1])
         case ("style", style) if style != "plain":
             return ["framing"]
         case ("finish",) | ("finish", "pass"):
@@ -62,6 +62,8 @@ def of_move(move: tuple[str, ...]) -> list[str]:
 def stand_ins(move: tuple[str, ...]) -> list[tuple[str, ...]]:
     """An ejection stands in for one of another kind, which shows whether the fault is in ejecting as such."""
     features = of_move(move)
+    if "sent-home" in features:
+        return [(*move[:-1], "hang-up")]
     if move[0] != "turn":
         return [("finish", "seek")] * ("passes" in features)
     return [*[("turn", "quit" if "illegal" in features else "cheat")] * ("ejection" in features), ("turn", "wander")]

@@ -35,6 +35,9 @@ class Match:
     def current(self) -> Coordinate:
         return self.state.avatars[0].home
 
+    def place(self, home: Coordinate | None) -> Coordinate:
+        return next(avatar.current for avatar in self.state.avatars if avatar.home == home)
+
     def move(self, move: Move) -> bool:
         """Make a legal move. Returns whether the player is to be told a new target."""
         home = self.current

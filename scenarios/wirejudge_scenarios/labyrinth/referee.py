@@ -235,8 +235,10 @@ class Referee(Lobby):
     def _new_target(self, seat: Seat, state: State | None, target: Coordinate) -> Verdicts:
         home = seat.home
         assert home
-        right = self._narrow(lambda match: match.standings[home].target == target).standings[home].target
-        if seat is not self._arrived or target != right:
+        match = self._narrow(lambda match: match.standings[home].target == target)
+        right = match.standings[home].target
+        is_reminder = match.standings[home].homeward and match.place(home) == seat.goal  # which no source forbids
+        if target != right or not (seat is self._arrived or is_reminder):
             wanted = (
                 f"the next target {tuple(right)}" if self._arrived else "a new target only after a move to the goal"
             )
@@ -244,11 +246,7 @@ class Referee(Lobby):
             for match in self.matches:
                 match.standings[home] = model.Standing(target, 1, target == home)
         else:
-            yield (
-                self.wrong(rules.GOAL_HOME, "expected no state with a new target", "target")
-                if state
-                else rules.GOAL_HOME
-            )
+            yield self.wrong(rules.GOAL_HOME, "expected no state with a target", "target") if state else rules.GOAL_HOME
 
     def _turn(self, seat: Seat, state: State) -> Verdicts:
         listed = [avatar.home for avatar in state.avatars]
@@ -299,7 +297,7 @@ class Referee(Lobby):
             match = self._narrow(lambda match: won == (seat.home in match.winners()))
             right = seat.home in match.winners()
             seat.won = won if isinstance(won, bool) else right  # any other value is a fault of the envelope
-            where = next(tuple(avatar.current) for avatar in match.state.avatars if avatar.home == seat.home)
+            where = tuple(match.place(seat.home))
             message = f"expected {json.dumps(right)} for the player at {where}. {match.explain()}"
             yield rules.GAME_WINNERS if seat.won == right else self.wrong(rules.GAME_WINNERS, message, "winners")
             yield rules.GAME_END

@@ -24,7 +24,7 @@ HABITS = "AllAtOnce+NoDelimiter+Escapes+HexColors"
 MIXED = [
     (f"StartsAnywhere+ShufflesTurns+NamesForGood+AsksForAnotherBoard+HyphenatesTurns+WideBoard+{HABITS}", MEMO),
     ("RefillsAfterProposals+ForgivesProposals+OneGameAtATime+WrongIdEjects+SetupInTurnOrder", MEMO | {"players": 3}),
-    ("OneJoinAtATime+TakesBackTheMove", MEMO),
+    ("OneJoinAtATime+TakesBackTheMove+RemindsOfHome", MEMO),
     (
         f"RefusesNamesakes+ForgetsWhatFollowsTheName+TakesAnyReplyToSetup+SetupInTurnOrder+{HABITS}",
         COURSE | {"multi_goal": True},

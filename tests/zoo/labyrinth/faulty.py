@@ -281,6 +281,20 @@ class WaitsForTheOneSentHome(fault("eject.timeout")):
             self.timeout = usual
 
 
+class SkipsAfterOneFailsToGoHome(fault("eject.failure")):
+    skips = False
+
+    def next_goal(self, game, player):
+        self.skips = True
+        super().next_goal(game, player)
+        self.skips = False
+
+    def eject(self, game, player):
+        super().eject(game, player)
+        if self.skips:
+            game.state, self.skips = game.state.next_turn(), False
+
+
 class TimesEachRead(fault("eject.timeout", "memo")):
     def receive(self, player, deadline):
         while unfinished(player.text.lstrip()):

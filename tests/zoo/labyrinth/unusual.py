@@ -107,6 +107,17 @@ class TakesAnyReplyToSetup(_Course):
         pass
 
 
+class RemindsOfHome(Server):
+    """Each time that a player ends a move on its first goal."""
+
+    def arrived(self, game, player):
+        first = vars(player).setdefault("first_goal", player.goal)
+        if player.homing and game.place(player) == first != player.home:
+            self.next_goal(game, player)
+        else:
+            super().arrived(game, player)
+
+
 class TakesBackTheMove(Server):
     """The move of a player who then fails in the call that sends it home."""
 
