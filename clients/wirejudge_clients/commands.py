@@ -1,7 +1,7 @@
 """What a typed line does: a command of the console, exact bytes, or the view's business."""
 
 from wirejudge.spec.event import Kind
-from wirejudge.spec.transcript import unquote
+from wirejudge.spec.quoting import unquote
 from wirejudge.text import log_lines, suggestion, to_wire
 from wirejudge_clients.table import Seat, Table
 from wirejudge_clients.view import Ending

@@ -5,6 +5,7 @@ import struct
 from collections.abc import Iterator, Sequence
 
 from wirejudge.framing import Framing
+from wirejudge.spec.strict import Strict
 from wirejudge.text import from_wire, to_wire
 
 TIMEOUT = 10
@@ -13,7 +14,7 @@ TIMEOUT = 10
 class Link:
     def __init__(self, hosts: Sequence[str], port: int, framing: Framing) -> None:
         """Connect to the first host that answers, or raise ConnectionError."""
-        self.framing = framing
+        self.framing, self._has_ended = framing, False
         reason = "no host"
         for host in hosts:
             try:
@@ -34,6 +35,8 @@ class Link:
 
     def write(self, data: bytes) -> bool:
         """Whether it went. A failure is not raised, as the server's last messages may still be there to read."""
+        if isinstance(self.framing, Strict):
+            self.framing.sent(data)
         try:
             self.socket.sendall(data)
         except OSError:
@@ -45,14 +48,17 @@ class Link:
         try:
             data = self.socket.recv(16384)
         except OSError:
-            return b""
+            data = b""
         self.framing.feed(data)
+        self._has_ended = not data
         return data
 
     def messages(self) -> Iterator[str]:
         """Those that are whole by now. May raise FramingError."""
         while (message := self.framing.pop()) is not None:
             yield from_wire(message)
+        if self._has_ended and isinstance(self.framing, Strict) and (rest := self.framing.rest(closed=True)):
+            yield from_wire(rest)
 
     def close(self, *, reset: bool = False) -> None:
         if reset:

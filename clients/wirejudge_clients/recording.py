@@ -75,6 +75,8 @@ def verbatim(table: Table) -> str:
         elif event.kind is Kind.WRITE:
             script.append(Step(Verb.WRITE, (label,), event.text))
         elif event.kind is Kind.RECEIVE:
+            if table.request.suite.ignores(event.text):
+                continue
             patterns = table.request.suite.patterns
             literal = "".join(c if c.isprintable() else "*" for c in patterns.literal(event.text))
             anything = "*" if table.request.suite.json else "..."

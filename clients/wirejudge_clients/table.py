@@ -10,8 +10,8 @@ from wirejudge.framing import Framing, FramingError
 from wirejudge.oracle.live import LiveMonitor
 from wirejudge.process.output import Output
 from wirejudge.spec.event import Event, Kind
+from wirejudge.spec.quoting import quote
 from wirejudge.spec.rule import Objection
-from wirejudge.spec.transcript import quote
 from wirejudge.text import clip, from_wire, printable
 from wirejudge.wire.request import Request
 from wirejudge_clients.link import Link
@@ -93,7 +93,7 @@ class Table:
         """Seat another player. Raises ConnectionError."""
         request, label = self.request, f"Player{len(self.seats) + 1}"
         link = Link(request.hosts, request.port, request.suite.framing())
-        seat = self.current = Seat(label, name or label, link, request.suite.framing())
+        seat = self.current = Seat(label, name or label, link, request.suite.request_framing())
         self.seats.append(seat)
         self._attach(seat, link)
         self._log(Kind.CONNECT, seat)
@@ -136,7 +136,7 @@ class Table:
             while (message := seat.outgoing.pop()) is not None:
                 self.view.sent(seat, from_wire(message))
         except FramingError:  # which a person in raw mode may well intend
-            seat.outgoing = self.request.suite.framing()
+            seat.outgoing = self.request.suite.request_framing()
         if self.request.raw:
             self.say(f"{seat.name} > {quote(from_wire(data))}", "dim")
 
@@ -211,6 +211,8 @@ class Table:
             whose = f"{seat.name} < " if len(self.seats) > 1 else ""
             self.unshown.append(Line(printable(whose + brief), wire=True))
         self._log(Kind.RECEIVE, seat, brief)
+        if (unasked := self.request.suite.unasked) and (answer := unasked.answer(message)) is not None:
+            seat.link.write(seat.link.encode(answer))
         objection = self._consult(message)
         self.view.received(seat, message)
         if objection and not self._repeats(objection, seat):

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from wirejudge.spec.pattern import literal
     from wirejudge.spec.plan import Plan
     from wirejudge.spec.referee import Expectation, Referee
+    from wirejudge.spec.resp import Resp
     from wirejudge.spec.rule import Objection, Rule, rules_in
     from wirejudge.spec.suite import Check, Setting, Suite, python_module
     from wirejudge.text import clip, decode_saved, printable, suggestion
@@ -62,6 +63,7 @@ __all__ = [
     "Play",
     "Referee",
     "Request",
+    "Resp",
     "Rule",
     "Session",
     "Setting",
@@ -93,6 +95,7 @@ _HOMES = {
     "spec.pattern": "literal",
     "spec.plan": "Plan",
     "spec.referee": "Expectation Referee",
+    "spec.resp": "Resp",
     "spec.rule": "Objection Rule rules_in",
     "spec.suite": "Check Setting Suite python_module",
     "text": "clip decode_saved printable suggestion",

@@ -32,7 +32,8 @@ def transcript_check(suite: Suite[Any], file: TranscriptFile) -> Check:
                     driver=partial(_driver, trial, session),
                     on_other_text=lambda breach, rule: trial.blame(breach, rule, fatal=False, firm=True),
                 )
-                replay.play(transcript.steps)
+                report = partial(trial.report, rule=check.rule)
+                replay.play(transcript.steps, (lambda b: report(b.evidence)) if trial.sessions.exhaustive else None)
         except Abandoned as abandoned:
             raise Halt(abandoned.rule) from None
         finally:
@@ -40,6 +41,8 @@ def transcript_check(suite: Suite[Any], file: TranscriptFile) -> Check:
 
     name = printable(file.path.removesuffix(".transcript").lstrip("/"))
     check = Check(f"transcript/{name}", transcript.title or name, suite.rule(transcript.rule), run, LAST_STAGE)
+    if unless := tuple(rule for rule in suite.rules if rule.id in transcript.unless):
+        check = replace(check, needs=unless, optional=True)
     if transcript.steps[0].verb is Verb.CHECK:
         played = next(each for each in suite.checks if each.id == transcript.steps[0].text)
         return replace(check, run=played.run, modelled=played.modelled, args=played.args)

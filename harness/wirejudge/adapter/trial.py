@@ -45,7 +45,7 @@ class Trial:
     def needs(self, *rules: Rule, aspect: str = "") -> None:
         """Stop as blocked if one of these rules is known to be broken."""
         for rule in rules:
-            if self.knows(rule, aspect):
+            if self.knows(rule, aspect) and not self.sessions.exhaustive:
                 raise Halt(rule.id)
 
     @contextlib.contextmanager
@@ -53,7 +53,10 @@ class Trial:
         """A session with a fresh server. A breach that nobody has blamed on a rule is a fault of the check's own."""
         try:
             with self.sessions.open(args) as session, session.checking(check_id):
-                yield session
+                try:
+                    yield session
+                finally:
+                    self._report_flaws(session)
         except Breach as breach:
             rule = self.suite.arguments_rule
             if breach.symptom is Symptom.HARMLESS:
@@ -62,6 +65,12 @@ class Trial:
                 self.blame(breach, rule, firm=True)
             else:
                 self.blame(breach)
+
+    def _report_flaws(self, session: Session) -> None:
+        for kind, flaw in session.flaws.items():
+            rule = self.suite.flaws.get(kind, self.rule)
+            if not (rule and self.knows(rule)):
+                self.report(flaw.evidence, rule)
 
     def play(self, check: Check, function: Callable[[Any], None], runs: int) -> None:
         """Run a check's function. If it breaks its rule, run it `runs` times in all, and say how often it did."""

@@ -6,6 +6,8 @@ from importlib.metadata import entry_points
 from pathlib import Path, PurePosixPath
 
 from wirejudge.grading.assignment import Assignment, File, job_for
+from wirejudge.run.folder_files import files_of
+from wirejudge.run.registry import find_suite
 from wirejudge.text import suggestion
 from wirejudge.toml_file import TomlTable, read_toml
 
@@ -61,8 +63,5 @@ def _protocol(top: TomlTable) -> Iterator[tuple[str, File]]:
     if written:
         _require_portable(top, "protocol", written)
         folder = top.path.parent / written
-        for path in sorted(folder.rglob("*")):
-            inner = path.relative_to(folder)
-            clutter = (part.startswith((".", "wirejudge-")) or part == "__pycache__" for part in inner.parts)
-            if path.is_file() and not any(clutter):
-                yield f"{written}/{inner}", File(path.read_bytes(), bool(path.stat().st_mode & 0o100))
+        for path in files_of(folder, find_suite(str(folder.resolve())).withheld):
+            yield f"{written}/{path.relative_to(folder)}", File(path.read_bytes(), bool(path.stat().st_mode & 0o100))

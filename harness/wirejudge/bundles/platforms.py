@@ -103,8 +103,10 @@ def make(name: str, path: Path, out: Path | None) -> list[str]:
         )
     if assignment.readable:
         steps.append("Have that script install what is in the 'readable' folders. They are not in the bundle.")
-    if folder := find_suite(assignment.protocol).folder:
-        steps.append(f"All of {folder} is in the bundle. If students must not see a server in it, move that out.")
+    if (suite := find_suite(assignment.protocol)).folder:
+        left_out = ", ".join(sorted(path.name for path in suite.withheld if path.exists()))
+        whole = f"All of {suite.folder}{f', except {left_out},' * bool(left_out)}"
+        steps.append(f"{whole} is in the bundle. If students must not see a server in it, move that out.")
     if name == "gradescope" and assignment.limits.memory_mb >= _GRADESCOPE_MB:
         steps.append(f"Give the container more than its usual {_GRADESCOPE_MB} MB, or lower memory_mb to 512.")
     return [f"Wrote {out}. Next:", *(f"  {n}. {step}" for n, step in enumerate([*steps, *platform.steps], 1))]

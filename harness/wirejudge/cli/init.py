@@ -68,13 +68,31 @@ _LIMITS = {
 
 
 def init(
-    file: Annotated[Path, typer.Argument(metavar="[FILE]", help="The file to write.")] = Path("assignment.toml"),
+    path: Annotated[
+        Path | None, typer.Argument(metavar="[PATH]", help="The assignment file, or with --server-cmd the folder.")
+    ] = None,
     preset: Annotated[
         str | None, typer.Option(metavar="NAME", help="The students' language, such as scala, java, python or c.")
     ] = None,
     protocol: Annotated[str | None, typer.Option(metavar="NAME|FOLDER", help="The protocol of the assignment.")] = None,
+    server_cmd: Annotated[
+        str | None, typer.Option(metavar="CMD", help="Start a protocol's folder around this solution.")
+    ] = None,
+    framing: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Its messages, such as lines, crlf, resp, http, irc or json.")
+    ] = None,
 ) -> None:
-    """For staff: write a commented assignment file."""
+    """Write a commented assignment file, or start the folder of a protocol of your own."""
+    if server_cmd is not None:
+        if not path or preset or protocol:
+            raise UsageError("With --server-cmd, name a new folder, and give neither --preset nor --protocol.")
+        from wirejudge.cli.new_protocol import start_folder
+
+        start_folder(path, server_cmd, framing or "lines")
+        return
+    if framing:
+        raise UsageError("--framing is for a new protocol, which needs a --server-cmd.")
+    file = path or Path("assignment.toml")
     suite = find_suite(protocol)
     fragment = _fragment(suite, preset)
     text = _assignment_text(suite, fragment, _protocol_from(file.parent, suite))

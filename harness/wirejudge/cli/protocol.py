@@ -9,11 +9,14 @@ from wirejudge.cli import options, screen
 from wirejudge.errors import UsageError
 from wirejudge.reports.failure import number
 from wirejudge.run.registry import find_suite
+from wirejudge.spec.vocabulary import CORPUS
+from wirejudge.text import count, printable, read_saved
 
 
 def serve(context: typer.Context, protocol: Annotated[str, typer.Argument(metavar="PROTOCOL")]) -> None:
     """Run a protocol's reference server. What follows PROTOCOL is handed to it."""
-    command = find_suite(protocol).reference
+    suite = find_suite(protocol, draft=True)
+    command = suite.reference or suite.solution
     if not command:
         raise UsageError(f"{protocol} has no reference server.")
     try:
@@ -27,10 +30,12 @@ def corpus(
     seed: Annotated[int, typer.Option(metavar="N", help="The seed of the candidates.")] = 0,
     settings: options.Settings = None,
 ) -> None:
-    """For a suite's author: generate its scored games anew. Scores may change, so not during a course."""
+    """Draw a protocol's generated games anew, and store them. They carry points, so not during a course."""
     from wirejudge.explore.generate import choose_corpus
     from wirejudge.files import write_atomically
 
+    if find_suite(protocol, draft=True).vocabulary:
+        return _corpus_from_solution(protocol, seed)
     suite = options.suite_from(protocol, settings)
     path = suite.fuzzer.corpus if suite.fuzzer else suite.corpus
     if not suite.can_fuzz or not path:
@@ -39,6 +44,29 @@ def corpus(
     write_atomically(path, "".join(f"{plan.to_json()}\n" for plan in plans))
     actions = sum(len(plan.actions) for plan in plans)
     print(f"{path}: {len(plans)} games of {actions} actions, which reach {reached} of {known} edges")
+    return None
+
+
+def _corpus_from_solution(protocol: str, seed: int) -> None:
+    """Nothing is written or removed until every game has been made."""
+    from wirejudge.files import write_atomically
+    from wirejudge.run.workers import interrupt_on_signals
+    from wirejudge.solution import learning
+
+    suite = find_suite(protocol, draft=True)
+    assert suite.folder
+    folder = suite.folder / CORPUS
+    old = {path: learning.MARK in read_saved(path) for path in folder.glob("*.transcript")}
+    for path in (path for path, is_drawn in old.items() if not is_drawn):
+        raise UsageError(f"{path} was not drawn by this command, which rewrites that folder. Move it out.")
+    interrupt_on_signals()
+    with screen.progress("Playing games on the solution") as display:
+        files = learning.corpus(learning.sessions_of(suite), seed, display.advance)
+    for name, text in files.items():
+        write_atomically(folder / name, text)
+    for path in (path for path in old if path.name not in files):
+        path.unlink()
+    print(printable(f"{os.path.relpath(folder)}: {count(len(files), 'game')}. Judging now needs no solution."))
 
 
 def rules(

@@ -13,7 +13,7 @@ from wirejudge.reports import failure, terminal
 from wirejudge.results import Result, Verdict
 from wirejudge.run.job import Job
 from wirejudge.run.registry import find_suite
-from wirejudge.text import count, printable
+from wirejudge.text import count, listed, printable
 
 
 def vet(
@@ -22,26 +22,30 @@ def vet(
     faulty: Annotated[
         list[str] | None, typer.Option(metavar="CMD", help="A server with a fault, if not the suite's. Repeat it.")
     ] = None,
+    correct: Annotated[
+        list[str] | None, typer.Option(metavar="CMD", help="A further correct server, if not the suite's. Repeat it.")
+    ] = None,
     timeout_scale: options.TimeoutScale = None,
 ) -> None:
-    """For a suite's author. Exits 0 if the reference passes, each faulty server loses a rule, and each rule is lost."""
+    """Test a suite: correct servers must pass it, each faulty one must lose a rule, and each rule must be lost."""
     from wirejudge.run.schedule import judge
     from wirejudge.run.workers import interrupt_on_signals
 
     suite = find_suite(protocol)
-    if reference is None and not suite.reference:
+    own = suite.reference or suite.solution
+    if reference is None and not own:
         raise UsageError(f"{suite.name} names no reference server. Give one, as --reference CMD.")
-    servers = [shlex.join(suite.reference) if reference is None else reference, *(faulty or suite.faulty)]
-    for server in servers:
+    servers = [shlex.join(own) if reference is None else reference, *(faulty or suite.faulty)]
+    others = correct or suite.correct
+    for server in (*servers, *others):
         command.split(server)
     interrupt_on_signals()
 
-    def judged(server: str) -> tuple[str, Result]:
+    def judged(server: str, *, exhaustive: bool = False) -> tuple[str, Result]:
         name = printable(server.replace(f"{suite.folder}/", "") if suite.folder else server)
         with screen.progress(name) as display:
-            return name, judge(
-                Job(protocol, server, timeout_scale=1 if timeout_scale is None else timeout_scale), display.advance
-            )
+            scale = 1 if timeout_scale is None else timeout_scale
+            return name, judge(Job(protocol, server, timeout_scale=scale, exhaustive=exhaustive), display.advance)
 
     name, result = judged(servers[0])
     if result.exit_status:
@@ -49,6 +53,10 @@ def vet(
         screen.show([*terminal.failures(result), *terminal.table(result, 200), (verdict, "red")])
         raise typer.Exit(result.exit_status)
     screen.show([(f"PASS    {name}: the reference gets {_score(result)}", "green")])
+    charged = 0
+    for name, result in (judged(server, exhaustive=True) for server in others):
+        charged += bool(result.exit_status)
+        screen.show(_strictness(name, result))
     exercised, uncaught = set[str](), 0
     for name, result in map(judged, servers[1:]):
         lost = _with(result, Verdict.FAIL)
@@ -56,7 +64,8 @@ def vet(
         uncaught += not lost or result.exit_status == 2
         screen.show(_outcome(name, result))
     idle = [rule.id for rule in suite.rules if rule.id not in exercised]
-    problems = [f"{count(uncaught, 'faulty server')} lost no rule, or could not be judged."] * bool(uncaught)
+    problems = [f"The suite charges {count(charged, 'correct server')}. Loosen those expectations."] * bool(charged)
+    problems += [f"{count(uncaught, 'faulty server')} lost no rule, or could not be judged."] * bool(uncaught)
     problems += [f"No faulty server exercises: {', '.join(idle)}."] * bool(idle)
     problems += ["Name some with --faulty CMD, or as 'faulty' in the suite."] * (len(servers) == 1)
     fine = f"All is well: {count(len(servers) - 1, 'faulty server')} caught, and every rule exercised."
@@ -70,6 +79,21 @@ def _with(result: Result, verdict: Verdict) -> list[str]:
 
 def _score(result: Result) -> str:
     return f"{failure.number(result.score)}/{failure.number(result.max_score)}"
+
+
+def _strictness(name: str, result: Result) -> Iterator[terminal.Line]:
+    """Each expectation that a correct server breaks. Those that it breaks in the same way are named together."""
+    if not result.exit_status:
+        yield f"PASS    {name}: gets {_score(result)}", "green"
+        return
+    yield f"STRICT  {name}: is correct, but gets {_score(result)}", "red"
+    places: dict[tuple[str | None, str], list[str]] = {}
+    for check, finding in ((each, found) for each in result.checks for found in each.findings):
+        place = finding.remark[3:-1] if finding.remark.startswith("At ") else finding.path or check.id
+        places.setdefault((finding.rule, finding.message), []).append(place)
+    for (rule, message), where in places.items():
+        yield from ((f"  {listed(where)} ({rule or 'no rule'})", ""), (f"    {message}", ""))
+    yield from ((f"  {error}", "") for error in failure.errors(result))
 
 
 def _outcome(name: str, result: Result) -> Iterator[terminal.Line]:

@@ -4,7 +4,7 @@ import itertools
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import hypothesis
 from hypothesis import strategies as st
@@ -17,6 +17,7 @@ from wirejudge.spec.model import CONCURRENT, DELIVERY, SEND, Action
 from wirejudge.spec.plan import Plan
 from wirejudge.spec.suite import Suite
 
+Drawn = TypeVar("Drawn")
 LENGTH = 120
 """The most draws in one game. A game that the model does not end has this many."""
 _CLIENTS = ("Ann", "Bob", "Cat")
@@ -69,11 +70,11 @@ def draw(suite: Suite[Any], seed: int) -> Iterator[Plan]:
     """Games without end. A seed gives the same ones, with the same version of Hypothesis."""
     strategy = plans(suite)
     for batch in itertools.count():
-        yield from _examples(strategy, f"{seed} {batch}")
+        yield from examples(strategy, f"{seed} {batch}")
 
 
-def _examples(strategy: st.SearchStrategy[Plan], seed: str) -> list[Plan]:
-    drawn: list[Plan] = []
+def examples(strategy: st.SearchStrategy[Drawn], seed: str) -> list[Drawn]:
+    drawn: list[Drawn] = []
 
     @hypothesis.seed(seed)
     @hypothesis.settings(
@@ -85,8 +86,8 @@ def _examples(strategy: st.SearchStrategy[Plan], seed: str) -> list[Plan]:
         verbosity=hypothesis.Verbosity.quiet,
     )
     @hypothesis.given(strategy)
-    def keep(plan: Plan) -> None:
-        drawn.append(plan)
+    def keep(example: Drawn) -> None:
+        drawn.append(example)
 
     with tempfile.TemporaryDirectory(prefix="wirejudge-") as home:
         set_hypothesis_home_dir(home)  # rather than a folder among the student's files

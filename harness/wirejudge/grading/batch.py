@@ -27,7 +27,7 @@ from wirejudge.grading.records import Evaluation, Status, Submission, Unplayable
 from wirejudge.grading.roster import Roster
 from wirejudge.grading.store import Store
 from wirejudge.process import platform
-from wirejudge.run.folder_suite import files_of
+from wirejudge.run.folder_files import files_of
 from wirejudge.text import count, printable
 
 Progress = Callable[[int, int], None]
@@ -85,7 +85,11 @@ def _run(batch: Batch, store: Store, wanted: Mapping[str, Submission], on_progre
     job, ours = job_for(assignment), version("wirejudge")
     tag = f"{batch.tag}-{os.urandom(4).hex()}"  # a new one has the machine checked again
     folder = job.suite.folder if batch.scheduler else None
-    brought = {str(path.relative_to(folder)): read_file(path) for path in files_of(folder)} if folder else {}
+    brought = (
+        {str(path.relative_to(folder)): read_file(path) for path in files_of(folder, job.suite.withheld)}
+        if folder
+        else {}
+    )
     job = replace(job, protocol=job.suite.protocol)
     order = Order(assignment, {}, job, batch.hidden, tag, brought)
     order = replace(order, solution=read_solution(assignment), prepares=len(wanted) >= _WORTH_PREPARING)

@@ -76,7 +76,8 @@ class Isolation:
         kept = {name: value for name, value in os.environ.items() if name.startswith(_KEPT)}
         environment = kept | {"HOME": str(home), "TMPDIR": str(home), "TERM": "dumb"}
         limits = assignment.limits
-        return Confinement(prefix, user, environment, limits.memory_mb, limits.processes, limits.file_mb)
+        moved = (str(site / "submission"), _INSIDE) if prefix else None
+        return Confinement(prefix, user, environment, limits.memory_mb, limits.processes, limits.file_mb, moved)
 
 
 def _spare_user() -> int:

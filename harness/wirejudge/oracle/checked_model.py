@@ -80,7 +80,7 @@ class CheckedModel:
 
     def unasked(self, state: Any, client: str, text: str) -> tuple[Any, ...]:
         """The states that may follow, if a correct server can send this message without being due to."""
-        return self._optional("unasked", tuple, (), state, client, text)
+        return (state,) if self.suite.ignores(text) else self._optional("unasked", tuple, (), state, client, text)
 
     def unseen(self, state: Any, client: str, text: str, unanswered: list[Action]) -> tuple[Any, ...]:
         """In live play: pairs of a state and the actions of strangers, after which the client may get this text."""

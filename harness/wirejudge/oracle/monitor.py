@@ -92,7 +92,7 @@ class Monitor:
 
     def _actions(self, event: Event) -> Iterator[Action]:
         if event.kind is Kind.CONNECT:
-            self._steps.open[event.client], self._framings[event.client] = None, self._model.suite.framing()
+            self._steps.open[event.client], self._framings[event.client] = None, self._model.suite.request_framing()
             yield Action(event.client, CONNECT)
         elif event.kind is Kind.SEND and not self._framings[event.client].pending:
             yield Action(event.client, SEND, event.text)
@@ -103,7 +103,7 @@ class Monitor:
                 while (message := framing.pop()) is not None:
                     yield Action(event.client, SEND, from_wire(message))
             except FramingError:  # what a server makes of such bytes is its own affair
-                self._framings[event.client] = self._model.suite.framing()
+                self._framings[event.client] = self._model.suite.request_framing()
 
     def _go(self, world: World, client: str, verb: str, tags: frozenset[str]) -> World:
         """What a client had sent and not had answered may be lost. Many line readers take half a line for a line."""

@@ -6,7 +6,7 @@ doing nothing. A server that never rests is bounded by the CPU time that it gets
 
 import selectors
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from wirejudge.process import platform
@@ -35,6 +35,13 @@ class Patience:
 START = Patience(idle=10, cpu=20)
 REPLY = Patience(idle=2, cpu=3, renewals=4)
 MOMENT = Patience(idle=0.25, cpu=0.25)
+DEADLINES = {"start": START, "reply": REPLY}
+
+
+def own_deadlines(seconds: Mapping[str, float]) -> dict[Patience, Patience]:
+    """A shorter wait for an idle server leaves it the usual CPU time."""
+    usual = {DEADLINES[name]: idle for name, idle in seconds.items()}
+    return {each: replace(each.times(max(1, idle / each.idle)), idle=idle) for each, idle in usual.items()}
 
 
 class _Stopwatch:
@@ -95,6 +102,8 @@ class Clock:
         self._selector = selectors.DefaultSelector()
         self._selector.register(output.descriptor, selectors.EVENT_READ, self._drain)
         self._arrivals = 0
+        self.deadlines: Mapping[Patience, Patience] = {}
+        """The protocol's own, in place of START and REPLY."""
         self._stopwatch: _Stopwatch | None = None
 
     def _drain(self) -> None:
@@ -119,6 +128,7 @@ class Clock:
 
     def until(self, done: Callable[[], object], patience: Patience = REPLY) -> str | None:
         """Wait until `done()`. Returns None then, or else why the wait was given up."""
+        patience = self.deadlines.get(patience, patience)
         stopwatch = self._stopwatch = _Stopwatch(self._tree, self._output, patience.times(self.scale))
         pause = 0.002
         while not done():

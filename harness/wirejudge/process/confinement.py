@@ -26,6 +26,12 @@ class Confinement:
     memory_mb: int | None = None
     processes: int | None = None
     file_mb: int | None = None
+    moved: tuple[str, str] | None = None
+    """A folder, and where the sandbox shows it."""
+
+    def path_to(self, path: str) -> str:
+        """As the confined program must write it."""
+        return os.path.join(self.moved[1], os.path.relpath(path, self.moved[0])) if self.moved else path  # noqa: PTH118
 
     def variables(self) -> Mapping[str, str]:
         if self.environment is not None:

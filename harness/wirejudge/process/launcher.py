@@ -7,10 +7,11 @@ import tempfile
 import time
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from wirejudge.errors import UsageError
-from wirejudge.process import command, platform, ports
-from wirejudge.process.clock import MOMENT, START, Patience
+from wirejudge.process import command, platform, ports, served_files
+from wirejudge.process.clock import MOMENT, START, Patience, own_deadlines
 from wirejudge.process.confinement import Confinement
 from wirejudge.process.server import Server
 from wirejudge.spec.event import SERVER
@@ -38,6 +39,8 @@ class Program:
     server_port: int | None = None
     timeout_scale: float = 1.0
     confinement: Confinement = field(default_factory=Confinement)
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    deadlines: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,8 @@ class Habits:
     only_port: bool = True
     opens_terminal: bool = False
     """It starts only with a controlling terminal."""
+    opaque: bool = False
+    """It drops its privileges, after which we cannot see which sockets are its own."""
     output: int = 0
     """The most that one launch has printed."""
     slow: bool = False
@@ -78,14 +83,17 @@ class Launcher:
         self._alone = alone
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self._started_before = habits.port is not None
+        self.offered: int | None = None
+        """The port that the latest launch was given."""
+        self.files = ""
+        """The latest launch's copy of the protocol's files, as the server knows it."""
 
     @contextlib.contextmanager
     def start(self, args: Sequence[str]) -> Iterator[tuple[Server, ports.Address]]:
         """A server that listens, or a client that is to connect, whose whole tree is stopped afterwards."""
         if self.program.subject != SERVER:
             with ports.listening() as address, contextlib.ExitStack() as held:
-                client = self._spawn(args, address.port, host=address.hosts[0])
-                held.callback(self._stop, client)
+                client = self._spawn(held, args, address.port, host=address.hosts[0])
                 self.habits = replace(self.habits, port=address.port, fixed=False)
                 yield client, address
             return
@@ -93,17 +101,19 @@ class Launcher:
             with contextlib.ExitStack() as held:
                 if self.habits.fixed or (attempt and self.habits.fixed is None):
                     held.enter_context(ports.fixed_port_lock())
-                offered = self._offer()
+                offered = self.offered = self._offer()
                 controlling = self.habits.opens_terminal or (attempt > 0 and not self._started_before)
-                open_before = ports.ANY_PORT if self._started_before else platform.open_ports()
-                server = self._spawn(args, offered, controlling=controlling)
-                held.callback(self._stop, server)
+                is_known = self._started_before and (offered or not self.habits.opaque)
+                open_before = ports.ANY_PORT if is_known else platform.open_ports()
+                server = self._spawn(held, args, offered, controlling=controlling)
                 try:
                     address = self._find_port(server, offered, open_before)
                 except ports.NoPort as failure:
                     self._give_up_unless_port_is_taken(server, failure, attempt, last=pause is None)
                 else:
-                    self.habits = replace(self.habits, opens_terminal=controlling)
+                    self.habits = replace(
+                        self.habits, opens_terminal=controlling, opaque=platform.opaque(server.tree.pids())
+                    )
                     self._learn(address)
                     yield server, address
                     return
@@ -115,16 +125,21 @@ class Launcher:
 
     def passes(self, name: str) -> bool:
         """Whether the server is told the value of a placeholder."""
-        return name in command.placeholders(" ".join(self._words({})))
+        given = command.placeholders(" ".join(self._words({})))
+        return name in given or ("files" in given and served_files.uses(self.program.files, name))
 
-    def _scratch_folder(self) -> str:
-        """For the files of this launcher's servers. A confined one can write only inside its own folder."""
+    def _new_folder(self) -> tempfile.TemporaryDirectory[str]:
+        """A confined server can write only inside its own folder."""
         bounds = self.program.confinement
         inside = self.program.folder if bounds.prefix or bounds.user else None
-        self._scratch = self._scratch or tempfile.TemporaryDirectory(None, "wirejudge-", inside, True)
+        return tempfile.TemporaryDirectory(None, "wirejudge-", inside, True)
+
+    def _scratch_folder(self) -> str:
+        """For the files of this launcher's servers."""
+        bounds, self._scratch = self.program.confinement, self._scratch or self._new_folder()
         if bounds.user:
             os.chown(self._scratch.name, bounds.user, bounds.user, follow_symlinks=False)
-        return os.path.relpath(self._scratch.name, inside) if inside else self._scratch.name
+        return bounds.path_to(self._scratch.name)
 
     def close(self) -> None:
         if self._scratch:
@@ -135,14 +150,29 @@ class Launcher:
             return None
         return self.program.server_port or ports.free_port()
 
-    def _spawn(self, args: Sequence[str], offered: int | None, *, controlling: bool = False, **more: str) -> Server:
-        more |= {"scratch": self._scratch_folder()} if self.passes("scratch") else {}
-        argv = self._words(dict(zip(self.program.parameters, args, strict=True)) | {"port": str(offered)} | more)
+    def _spawn(
+        self,
+        held: contextlib.ExitStack,
+        args: Sequence[str],
+        port: int | None,
+        *,
+        controlling: bool = False,
+        **more: str,
+    ) -> Server:
+        """`held` is to stop it, and then to remove its files."""
+        program = self.program
+        values = dict(zip(program.parameters, args, strict=True)) | {"port": str(port)} | more
+        values |= {"scratch": self._scratch_folder()} if self.passes("scratch") else {}
+        if program.files and self.passes("files"):
+            folder = held.enter_context(self._new_folder())
+            self.files = values["files"] = program.confinement.path_to(folder)
+            served_files.lay_out(program.files, Path(folder), values, program.confinement.user)
+        argv = self._words(values)
         self.launches += 1
         # A terminal passes a flood ten times slower than a pipe, and by now we can do without the print.
         terminal = not self._floods
         stdin = self.program.stdin(args) if self.program.stdin else None
-        return Server(
+        server = Server(
             argv,
             self.program.folder,
             self.program.timeout_scale,
@@ -153,6 +183,9 @@ class Launcher:
             stdin=stdin,
             subject=self.program.subject,
         )
+        held.callback(self._stop, server)
+        server.clock.deadlines = own_deadlines(program.deadlines)
+        return server
 
     @property
     def _floods(self) -> bool:
@@ -160,7 +193,9 @@ class Launcher:
 
     def _find_port(self, server: Server, offered: int | None, open_before: Container[int]) -> ports.Address:
         patience = START
-        if not self.habits.prints_port or (offered and "{port}" in " ".join(self.program.arguments)):
+        if not self.habits.prints_port or (
+            offered and (self.program.files or "{port}" in " ".join(self.program.arguments))
+        ):
             patience = Patience(0, 0)
         elif self._floods:
             patience = replace(MOMENT, cpu=START.cpu)

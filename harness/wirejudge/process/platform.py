@@ -163,6 +163,19 @@ def listeners(pids: Iterable[int]) -> set[Listener]:
     return found
 
 
+def opaque(pids: Iterable[int]) -> bool:
+    """Whether one of them hides its descriptors, as a process does that has changed its user."""
+    for pid in pids if PROC else ():
+        with _as_owner_of(pid):
+            try:
+                next(map(os.readlink, Path(f"/proc/{pid}/fd").iterdir()), None)
+            except PermissionError:
+                return True
+            except OSError:
+                continue
+    return False
+
+
 @contextlib.contextmanager
 def _as_owner_of(pid: int) -> Iterator[None]:
     """In a container root may not look at another user's descriptors, but it may be that user for a moment."""

@@ -48,8 +48,10 @@ def _hosts(listeners: Iterable[Listener], port: int) -> tuple[str, ...]:
 class _Search:
     """Looks at what a starting server listens on and has printed, though not more often than is useful."""
 
-    def __init__(self, server: Server, *, silent: bool) -> None:
-        self.server, self.silent = server, silent
+    def __init__(
+        self, server: Server, *, silent: bool, offered: int | None = None, open_before: Container[int] = ANY_PORT
+    ) -> None:
+        self.server, self.silent, self._offered, self._open_before = server, silent, offered, open_before
         self.listeners: set[Listener] = set()
         self.printed: list[int] = []
         self._looked = time.monotonic()
@@ -66,10 +68,17 @@ class _Search:
         if not news and time.monotonic() - self._looked < (0.02 if size or self.silent else 0.1):
             return
         self._looked, self._size = time.monotonic(), size
-        self.listeners = platform.listeners(self.server.tree.pids())
+        pids = self.server.tree.pids()
+        self.listeners = platform.listeners(pids) or (self._hidden() if platform.opaque(pids) else set())
         if self.listeners:
             kept = self.server.output.kept()
             self.printed = [port for port in self.ports if b"%d" % port in kept and _names(kept, port)]
+
+    def _hidden(self) -> set[Listener]:
+        """Its sockets cannot be seen, so take the port that it was given, or a new one that it has printed."""
+        new = (port for port in platform.open_ports() if port not in self._open_before)
+        ports = [self._offered] if self._offered else [port for port in new if _names(self.server.output.kept(), port)]
+        return {listener for port in ports for listener in platform.anyone_on(port)}
 
 
 def _names(output: bytes, port: int) -> bool:
@@ -81,7 +90,7 @@ def find_own_port(
     server: Server, offered: int | None, print_patience: Patience, open_before: Container[int]
 ) -> Address:
     """A port of the server's own tree: the one that we offered or it printed, else the only one."""
-    search = _Search(server, silent=not print_patience.idle)
+    search = _Search(server, silent=not print_patience.idle, offered=offered, open_before=open_before)
 
     def listens() -> bool:
         search.look()

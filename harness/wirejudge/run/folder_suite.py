@@ -7,35 +7,32 @@ import re
 import shlex
 import sys
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from wirejudge.adapter.transcripts import transcript_check
 from wirejudge.errors import UsageError
 from wirejudge.process import command
+from wirejudge.run.folder_files import SOLUTION, constants_of, files_of, served
+from wirejudge.run.folder_vocabulary import RULE_KEYS, read_vocabulary
+from wirejudge.run.folder_wire import set_wire
 from wirejudge.run.generated import START
-from wirejudge.spec.framing import Framing, JsonStream, LengthPrefix, Lines
 from wirejudge.spec.rule import Rule
-from wirejudge.spec.suite import Check, Setting, Suite
-from wirejudge.spec.transcript import TranscriptFile
+from wirejudge.spec.strict import FLAWS
+from wirejudge.spec.suite import LAST_STAGE, Check, Setting, Suite
+from wirejudge.spec.transcript import TranscriptFile, parse
+from wirejudge.spec.vocabulary import CORPUS
 from wirejudge.text import printable, read_saved, suggestion
 from wirejudge.toml_file import TomlTable, read_toml
 
-FORMAT = 1
 FILE, MODULE = "protocol.toml", "suite.py"
-FRAMINGS: dict[str, tuple[Callable[[], Framing], bool]] = {
-    "lines": (Lines, False),
-    "length": (LengthPrefix, False),
-    "json": (JsonStream, True),
-    "json-lines": (partial(Lines, 1 << 20), True),
-    "json-length": (LengthPrefix, True),
-}
-"""Each with whether its messages are JSON."""
-_KEYS = ("format", "name", "framing", "arguments", "reference", "faulty", "parameters", "settings", "manual", "rule")
-_FILES = 5000
+_OLD_KEYS = ("framing", "arguments", "reference", "faulty")
+"""Those of format 1. The others may be the name of a parameter, a setting or a manual item."""
+_PLAIN_KEYS = (*_OLD_KEYS, "solution", "correct", "files")
+_TABLES = ("parameters", "settings", "manual", "deadlines", "unasked", "fuzz", "values")
+_KEYS = ("format", "name", *_PLAIN_KEYS, *_TABLES, "rule")
 _NAME = re.compile(r"\w[\w.-]{0,79}")
 
 
@@ -52,22 +49,13 @@ class _Needs:
         return replace(check, needs=self.rules[check.rule.id], stage=max(least_stage, self.stages[check.rule.id]))
 
 
-def files_of(folder: Path) -> list[Path]:
-    """The files that make up a suite, without what tools and runs leave there."""
-    found: list[Path] = []
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith((".", "wirejudge-", "__pycache__", "__MACOSX"))]
-        found += [path for name in names if not name.startswith(".") and (path := Path(parent, name)).is_file()]
-        if len(found) > _FILES:
-            raise UsageError(f"{folder}: a protocol's folder may hold at most {_FILES:,} files")
-    return sorted(found)
-
-
 def _refuse_strays(top: TomlTable) -> None:
     """A key added at the end of the file lands in the last table, which is easy to miss."""
-    for table in (*top.tables("rule"), *map(top.table, ("parameters", "settings", "manual"))):
+    for table in (*top.tables("rule"), *map(top.table, _TABLES)):
         for key in table:
-            if key in (_KEYS if table.within[0] == "rule" else ("framing", "arguments", "reference", "faulty")):
+            if key in (
+                _KEYS if table.within[0] == "rule" else _OLD_KEYS if table.within[0] in _TABLES[:3] else _PLAIN_KEYS
+            ):
                 raise table.error(key, f"'{key}' is inside a table. Move it above the first [table] or [[rule]].")
 
 
@@ -78,7 +66,7 @@ def _rules(top: TomlTable) -> tuple[list[Rule], _Needs]:
     if not top.tables("rule"):
         raise top.error("rule", "a protocol has at least one [[rule]]")
     for table in top.tables("rule"):
-        table.only(("id", "points", "title", "hint", "needs"))
+        table.only(("id", "points", "title", "hint", "needs", "flaws", *RULE_KEYS))
         table.require("id", "transcripts name their rule by it")
         rule_id = table.text("id", "").strip()
         if rule_id in rules:
@@ -145,8 +133,10 @@ def _arguments(top: TomlTable, parameters: Mapping[str, str]) -> tuple[str, ...]
     given = top.values["arguments"]
     with top.blaming("arguments"):
         words = tuple(command.split(given) if given else ()) if isinstance(given, str) else top.texts("arguments")
-    for name in sorted(command.placeholders(" ".join(words)) - {*parameters, "port"}):
-        raise top.error("arguments", f"{{{name}}} is not in [parameters]. {suggestion(name, [*parameters, 'port'])}")
+    known = [*parameters, "port", *["files"] * ("files" in top)]
+    for name in sorted(command.placeholders(" ".join(words)).difference(known)):
+        cure = "Name the server's folder as 'files'." if name == "files" else suggestion(name, known)
+        raise top.error("arguments", f"{{{name}}} is not in [parameters]. {cure}")
     return words
 
 
@@ -171,55 +161,120 @@ def _extend(suite: Suite[Any], path: Path) -> None:
         raise UsageError(f"{where}: {type(error).__name__}: {error}") from None
 
 
-def load(given: Path) -> Suite[Any]:
-    """The suite in a folder, which may also be named by its TOML file."""
-    folder = given.parent if given.name == FILE else given
-    if not (folder / FILE).is_file():
-        raise UsageError(f"{given}: a protocol is a folder with a {FILE}")
-    top = read_toml(folder / FILE)
-    top.only(_KEYS)
-    _refuse_strays(top)
-    top.whole("format", FORMAT, FORMAT, FORMAT)
-    files, (rules, needs) = files_of(folder), _rules(top)
-    framing, is_json = FRAMINGS[top.choice("framing", FRAMINGS, "lines")]
-    parameters = _parameters(top.table("parameters"))
-    manual = top.table("manual")
+def _withheld(top: TomlTable, commands: Sequence[Sequence[str]]) -> frozenset[Path]:
+    """What the commands of a suite with a solution name in its folder, apart from the server's files."""
+    home = top.path.parent.resolve()
+    named = {Path(word).resolve() for words in commands for word in words if Path(word).is_absolute()}
+    served = (home / top.text("files", "")).resolve() if "files" in top else None
+    inside = {path for path in named if home in path.parents and not (served and path.is_relative_to(served))}
+    return frozenset({home / SOLUTION, *inside} if "solution" in top else ())
+
+
+def _flaws(top: TomlTable, rules: Sequence[Rule]) -> dict[str, Rule]:
+    flaws: dict[str, Rule] = {}
+    for rule, table in zip(rules, top.tables("rule"), strict=True):
+        for kind in table.texts("flaws"):
+            if kind not in FLAWS:
+                raise table.error("flaws", f"there is no flaw '{kind}'. {suggestion(kind, FLAWS)}")
+            if flaws.setdefault(kind, rule) != rule:
+                raise table.error("flaws", f"'{kind}' belongs to {flaws[kind].id} already")
+    return flaws
+
+
+def _declared(top: TomlTable, rules: Sequence[Rule]) -> Suite[Any]:
+    folder, parameters, manual = top.path.parent.resolve(), _parameters(top.table("parameters")), top.table("manual")
+    faulty, correct = ([_command(top, key, text) for text in top.texts(key)] for key in ("faulty", "correct"))
+    solution = _command(top, "solution", top.text("solution", "")) if "solution" in top else ()
     suite: Suite[Any] = Suite(
         name=_name(top),
         rules=list(rules),
         parameters=parameters,
         arguments=_arguments(top, parameters),
         reference=_reference(top),
-        faulty=[shlex.join(_command(top, "faulty", text)) for text in top.texts("faulty")],
-        framing=framing,
-        json=is_json,
+        solution=solution,
+        faulty=list(map(shlex.join, faulty)),
+        correct=list(map(shlex.join, correct)),
+        withheld=_withheld(top, [solution, *faulty, *correct]),
+        constants=constants_of(folder),
+        files=served(top),
+        flaws=_flaws(top, rules),
         settings=_values(top.table("settings")),
         manual={item: manual.number(item, 0) for item in manual},
-        revision=_digest(folder, files),
-        folder=folder.resolve(),
-        corpus=folder.resolve() / "corpus.jsonl",
+        folder=folder,
+        corpus=folder / "corpus.jsonl",
         checks=[START],
     )
+    set_wire(suite, top)
+    return suite
+
+
+def load(given: Path, *, draft: bool = False) -> Suite[Any]:
+    """The suite in a folder, which may also be named by its TOML file.
+
+    A `draft` is for making checks rather than for judging: a rule need not have any, and the corpus is not read.
+    """
+    folder = given.parent if given.name == FILE else given
+    if not (folder / FILE).is_file():
+        raise UsageError(f"{given}: a protocol is a folder with a {FILE}")
+    top = read_toml(folder / FILE)
+    top.only(_KEYS)
+    _refuse_strays(top)
+    rules, needs = _rules(top)
+    suite = _declared(top, rules)
+    files = files_of(folder, suite.withheld)
+    suite.revision = _digest(folder, files, suite.format)
     if (folder / MODULE).is_file():
         _extend(suite, (folder / MODULE).resolve())
         if suite.model and (early := [check.id for check in suite.checks if check.rule and not check.modelled]):
             raise UsageError(f"{folder / MODULE}:1: set suite.model before the checks are declared, such as {early[0]}")
         suite.checks[:] = [needs.applied(check, check.stage) for check in suite.checks]
-    for path in (path for path in files if path.suffix.lower() == ".transcript"):
-        check = transcript_check(suite, TranscriptFile(str(path), read_saved(path)))
-        named = replace(check, id=printable(f"transcript/{path.relative_to(folder).with_suffix('')}"))
-        suite.checks.append(needs.applied(named))
+    drawn = {path for path in files if suite.solution and path.parent == folder / CORPUS}
+    paths = [path for path in files if path.suffix.lower() == ".transcript" and not (draft and path in drawn)]
+    games = {path: TranscriptFile(str(path), read_saved(path)) for path in paths}
+    _add_transcripts(suite, {path.relative_to(folder).with_suffix(""): file for path, file in games.items()}, needs)
+    if suite.solution and not suite.can_fuzz:
+        own = [parse(file.text, file.path, suite) for path, file in games.items() if path not in drawn]
+        suite.vocabulary = read_vocabulary(top, suite, own, needs.rules)
+    for table in (top, *top.tables("rule")):
+        for key in (key for key in ("fuzz", "values", *RULE_KEYS) if key in table and not suite.vocabulary):
+            raise table.error(key, f"'{key}' is for a protocol with a 'solution', and with no model or fuzzer")
     for rule, table in zip(rules, top.tables("rule"), strict=True):
-        if all(check.rule != rule for check in suite.checks) and not (suite.model and suite.actions):
-            raise table.error(
-                "id", f"nothing checks '{rule.id}'. Add a *.transcript file with the line 'rule: {rule.id}'."
+        if not draft and all(check.rule != rule for check in suite.checks) and not (suite.model and suite.actions):
+            cure = f"Add a *.transcript file with the line 'rule: {rule.id}'."
+            cure = (
+                f"Draw its games with: wirejudge corpus {folder}" if any(map(table.__contains__, RULE_KEYS)) else cure
             )
+            raise table.error("id", f"nothing checks '{rule.id}'. {cure}")
     return suite
 
 
-def _digest(folder: Path, files: list[Path]) -> str:
+def _add_transcripts(suite: Suite[Any], files: Mapping[Path, TranscriptFile], needs: _Needs) -> None:
+    """One with `unless:` comes after all the checks of those rules."""
+    checks = {file: transcript_check(suite, file) for file in files.values()}
+    order = {rule: place for place, rule in enumerate(suite.rules)}
+    staged: dict[TranscriptFile, Check] = {}
+    for file, check in sorted(checks.items(), key=lambda pair: order[pair[1].rule] if pair[1].rule else len(order)):
+        for rule in (rule for rule in check.needs if check.rule and order[rule] >= order[check.rule]):
+            line = next(
+                n for n, text in enumerate(file.text.lower().split("\n"), 1) if text.strip().startswith("unless")
+            )
+            raise UsageError(f"{file.path}:{line}: '{rule.id}' must be above this transcript's rule in {FILE}")
+        unless = [each for rule in check.needs for each in (*needs.rules.get(rule.id, ()), rule)]
+        check = needs.applied(check)
+        before = [
+            c.stage
+            for c in (*suite.checks, *staged.values())
+            if c.rule in unless or (c.optional and c.rule in check.needs)
+        ]
+        stage = min(max([check.stage, *(stage + 1 for stage in before)]), LAST_STAGE)
+        staged[file] = replace(check, needs=tuple(dict.fromkeys([*check.needs, *unless])), stage=stage)
+    suite.checks += (replace(staged[file], id=printable(f"transcript/{name}")) for name, file in files.items())
+
+
+def _digest(folder: Path, files: list[Path], format_number: int) -> str:
+    """From format 2 on, a transcript may name any file."""
     digest = hashlib.sha256()
     for path in files:
-        if path.suffix.lower() in (".transcript", ".py", ".jsonl", ".toml"):
+        if format_number > 1 or path.suffix.lower() in (".transcript", ".py", ".jsonl", ".toml"):
             digest.update(b"\0".join([bytes(path.relative_to(folder)), path.read_bytes(), b""]))
     return digest.hexdigest()[:16]

@@ -2,7 +2,7 @@
 
 import itertools
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -96,15 +96,24 @@ def _findings(trial: Trial, plan: Plan, *, thorough: bool) -> Iterator[Finding]:
             trial.knowledge = trial.knowledge.with_lesson(found[1])
 
 
+def _search(trial: Trial, seed: int, *, thorough: bool) -> Iterator[Iterable[Finding]]:
+    """The findings of one game after another. Hypothesis is slow to import, so that waits until here."""
+    if trial.suite.vocabulary:
+        from wirejudge.solution.learning import search
+
+        return ([found] if found else [] for found in search(trial, seed))
+    from wirejudge.explore.generate import draw
+
+    return (_findings(trial, plan, thorough=thorough) for plan in draw(trial.suite, seed))
+
+
 def live_check(seed: int, seconds: float | None) -> Check:
     """What it finds fails the run but costs no points, since another run would play other games."""
 
     def run(trial: Trial) -> None:
-        from wirejudge.explore.generate import draw  # Hypothesis is slow to import
-
         deadline, games = time.monotonic() + (seconds or 0), 0
-        for games, plan in enumerate(draw(trial.suite, seed), 1):
-            for finding in _findings(trial, plan, thorough=bool(seconds)):
+        for games, findings in enumerate(_search(trial, seed, thorough=bool(seconds)), 1):
+            for finding in findings:
                 rule = trial.suite.rule(finding.rule)
                 if not (trial.knows(rule) if rule else trial.findings):
                     remark = f"{finding.remark} Found by the live search, with seed {seed}.".strip()

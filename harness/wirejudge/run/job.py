@@ -5,7 +5,7 @@ import random
 import shlex
 import time
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from wirejudge.run.registry import suite_with
 from wirejudge.spec.suite import CLIENT, Setting, Suite
 from wirejudge.spec.transcript import TranscriptFile
 from wirejudge.text import read_saved, suggestion
-from wirejudge.wire.sessions import Sessions
+from wirejudge.wire.sessions import Sessions, program_of
 
 COMMAND_VARIABLE = "WIREJUDGE_SERVER_CMD"
 
@@ -34,6 +34,8 @@ class Job:
     jobs: int | None = None
     alone: bool = False
     """Every check gets a launch of its own."""
+    exhaustive: bool = False
+    """No check is blocked, and a transcript goes on past a mismatch."""
     transcripts: tuple[TranscriptFile, ...] = ()
     only_transcripts: bool = False
     seed: int | None = None
@@ -68,14 +70,8 @@ class Job:
 
     @property
     def program(self) -> Program:
-        suite = self.suite
-        return Program(
-            self.command,
-            arguments=tuple(suite.arguments),
-            parameters=tuple(suite.parameters),
-            needs_arguments=suite.arguments_rule is not None,
-            stdin=suite.stdin,
-            subject=suite.subject,
+        return replace(
+            program_of(self.suite, self.command),
             folder=self.folder,
             server_port=self.server_port,
             timeout_scale=self.timeout_scale,
@@ -85,7 +81,8 @@ class Job:
     def sessions(self, habits: Habits, *, alone: bool = True) -> Sessions:
         """`alone` says that this process has no other children."""
         suite = self.suite
-        return Sessions(suite, {**suite.settings, **self.settings}, Launcher(self.program, habits, alone=alone))
+        launcher = Launcher(self.program, habits, alone=alone)
+        return Sessions(suite, {**suite.settings, **self.settings}, launcher, self.exhaustive)
 
     @property
     def seconds_left(self) -> float:

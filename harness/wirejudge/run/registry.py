@@ -23,7 +23,7 @@ def protocols() -> list[str]:
 
 
 @cache
-def find_suite(protocol: str | None) -> Suite[Any]:
+def find_suite(protocol: str | None, *, draft: bool = False) -> Suite[Any]:
     """The suite of that name or in that folder, or without a name the one that declares itself the default."""
     if protocol is None:
         for name in protocols():
@@ -35,18 +35,18 @@ def find_suite(protocol: str | None) -> Suite[Any]:
             raise UsageError(f"There is no protocol or folder '{protocol}'. {suggestion(protocol, protocols())}")
         from wirejudge.run.folder_suite import load
 
-        return load(Path(protocol))
+        return load(Path(protocol), draft=draft)
     suite: Suite[Any] = _entries()[protocol].load()
     return suite
 
 
-def suite_with(protocol: str | None, settings: Mapping[str, Setting]) -> Suite[Any]:
+def suite_with(protocol: str | None, settings: Mapping[str, Setting], *, draft: bool = False) -> Suite[Any]:
     """The suite as these settings make it."""
-    return _variant(protocol, tuple(settings.items()))
+    return _variant(protocol, tuple(settings.items()), draft)
 
 
 @cache
-def _variant(protocol: str | None, settings: tuple[tuple[str, Setting], ...]) -> Suite[Any]:
-    suite = find_suite(protocol)
+def _variant(protocol: str | None, settings: tuple[tuple[str, Setting], ...], draft: bool) -> Suite[Any]:
+    suite = find_suite(protocol, draft=True) if draft else find_suite(protocol)
     suite = suite.variant({**suite.settings, **dict(settings)}) if suite.variant else suite
     return completed(suite) if suite.model else suite

@@ -27,7 +27,8 @@ def checks_of(job: Job) -> list[Check]:
     """Every check of a job, in the order of their stages. Raises UsageError if the job makes no sense."""
     command.split(job.command)
     checks = [] if job.only_transcripts else list(job.suite.checks)
-    if job.seed is not None and job.suite.can_fuzz and not job.only_transcripts:
+    is_possible = job.fuzz if job.suite.vocabulary else job.suite.can_fuzz  # the solution is not on every machine
+    if job.seed is not None and is_possible and not job.only_transcripts:
         checks.append(live_check(job.seed, job.fuzz))
     files = dict.fromkeys(job.transcripts)
     checks += [transcript_check(job.suite, file) for file in files if not file.hidden]

@@ -13,7 +13,8 @@ from pathlib import PurePath
 
 from wirejudge.errors import UsageError
 from wirejudge.spec.pattern import Patterns
-from wirejudge.spec.transcript import Step, Verb, quote
+from wirejudge.spec.quoting import quote
+from wirejudge.spec.transcript import Step, Verb
 from wirejudge.text import clip, printable
 
 MOST_LINES, MOST_PLAYERS = 3000, 16

@@ -1,4 +1,4 @@
-"""What a transcript expects of a line.
+"""What a transcript expects of a line, in the built-in protocols and those of format 1.
 
 Fields are compared one by one, so the number of spaces between them does not matter. `*` stands for any
 text within a field, a last `...` for any further fields, and `{name}` for a text that must be the same
@@ -23,7 +23,7 @@ class Difference:
 
 
 class Patterns(Protocol):
-    """This module, or `json_pattern`."""
+    """This module, `json_pattern`, or a `text_pattern.Text`."""
 
     def validate(self, pattern: str) -> None: ...
     def literal(self, text: str) -> str: ...
@@ -79,7 +79,11 @@ def _spans(texts: list[str], names: list[str], field: str) -> list[str] | None:
 
 def matches(pattern: str, field: str, captures: dict[str, str]) -> bool:
     """Whether one piece of text matches, spaces and all. If so, that adds to `captures`."""
-    texts, names = _split(pattern, captures)
+    return fits(*_split(pattern, captures), field, captures)
+
+
+def fits(texts: list[str], names: list[str], field: str, captures: dict[str, str]) -> bool:
+    """The same, for fixed texts with the name of a wildcard between each two: '' for a star."""
     if (spans := _spans(texts, names, field)) is None:
         return False
     found = {name: span for name, span in zip(names, spans, strict=True) if name}

@@ -22,6 +22,8 @@ from wirejudge.spec.fuzzer import Fuzzer
 from wirejudge.spec.model import Model
 from wirejudge.spec.referee import Referee
 from wirejudge.spec.rule import Objection, Rule
+from wirejudge.spec.unasked import Unasked
+from wirejudge.spec.vocabulary import Vocabulary
 from wirejudge.text import printable
 
 if TYPE_CHECKING:
@@ -126,6 +128,29 @@ class Suite(Generic[Driver]):
     """Changes when the suite judges differently, so that stored results are not taken for current."""
     faulty: Sequence[str] = ()
     """Commands that start the author's faulty servers."""
+    correct: Sequence[str] = ()
+    """Commands that start further correct servers."""
+    solution: Sequence[str] = ()
+    """The command of a correct server that stays with the staff. Grading and bundles do without it."""
+    withheld: Collection[Path] = ()
+    """What lies in its folder and is the solution's, and so goes nowhere."""
+    vocabulary: Vocabulary | None = None
+    """What games are drawn from, if it is the solution that says what should come back."""
+    format: int = 1
+    """Of a protocol's folder. From 2 on, placeholders are filled in everywhere, and `quiet` means no byte at all."""
+    language: pattern.Patterns | None = None
+    """Its patterns, if they are neither plain lines nor JSON."""
+    constants: Callable[[str], str | None] = lambda name: None
+    """What `{file:PATH}` and its like stand for."""
+    requests: Callable[[], Framing] | None = None
+    """Reads what clients send, if `framing` cannot."""
+    flaws: Mapping[str, Rule] = field(default_factory=dict)
+    """The rule that each kind of flaw in a message's bytes breaks, if not that of the check which meets it."""
+    unasked: Unasked | None = None
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """Copied afresh for each launch, into the folder {files}."""
+    deadlines: Mapping[str, float] = field(default_factory=dict)
+    """The idle seconds for a `start` and for a `reply`, if not the usual ones."""
     folder: Path | None = None
     """Where it lives, if it is not installed."""
     variant: Callable[[Mapping[str, Setting]], Suite[Any]] | None = None
@@ -186,11 +211,17 @@ class Suite(Generic[Driver]):
 
     @property
     def can_fuzz(self) -> bool:
-        return bool(self.fuzzer or (self.model and self.actions))
+        return bool(self.fuzzer or (self.model and self.actions) or self.vocabulary)
 
     @property
     def patterns(self) -> pattern.Patterns:
-        return json_pattern if self.json else pattern
+        return self.language or (json_pattern if self.json else pattern)
+
+    def request_framing(self) -> Framing:
+        return (self.requests or self.framing)()
+
+    def ignores(self, message: str) -> bool:
+        return self.unasked is not None and self.unasked.covers(message)
 
     def describe(self, args: Sequence[str]) -> str:
         """The values of a launch, for a report. They are named, unless the server is given them just as they are."""

@@ -10,7 +10,10 @@ from typing import Any
 
 from wirejudge.errors import UsageError
 from wirejudge.spec.framing import Framing
+from wirejudge.spec.quoting import quote, unquote
+from wirejudge.spec.strict import TextLines
 from wirejudge.spec.suite import Suite
+from wirejudge.spec.text_pattern import filled
 from wirejudge.text import clip, count, from_wire, printable, suggestion, to_wire
 
 
@@ -18,6 +21,11 @@ class Verb(Enum):
     SAY = ">"
     EXPECT = "<"
     SKIP_TO = "<<"
+    FIND = "finds"
+    AWAIT = "awaits"
+    NEVER = "never"
+    STOP = "stops-on"
+    READ = "reads"
     WRITE = "writes"
     CONNECT = "connects"
     LEAVE = "leaves"
@@ -62,16 +70,19 @@ class Transcript:
     args: tuple[str, ...] = ()
     rule: str | None = None
     title: str = ""
+    unless: tuple[str, ...] = ()
+    """It is left out if one of these rules is broken."""
 
 
 _WITHOUT_CLIENTS = {verb.value: verb for verb in (Verb.EXIT, Verb.SETTLE, Verb.PRINTS_PORT, Verb.AUDIT, Verb.WAITS)}
 _WORDS = {verb.value: verb for verb in Verb if verb.value[0].isalpha() and " " not in verb.value}
 _SIGNS = {">": Verb.SAY, "§": Verb.SAY, "<": Verb.EXPECT, "<<": Verb.SKIP_TO}
 _EXPECTATIONS = (Verb.EXPECT, Verb.SKIP_TO, Verb.CLOSED, Verb.SKIP_TO_CLOSE)
+_WITH_PATTERN = (Verb.EXPECT, Verb.SKIP_TO, Verb.FIND, Verb.AWAIT, Verb.NEVER, Verb.STOP)
+STEP_LIMIT = 200_000
+_REPEAT = re.compile(r"repeat +(\d{1,9}) *: *(.*)")
 _HEADER = re.compile(r"(\w+)\s*:\s*(.*)")
 _STEP = re.compile(r"(\w[\w-]*(?:\s*,\s*\w[\w-]*)*)(?:\s*(<<|[<>§])|\s+(\S+))\s*(.*)")
-_ESCAPE = re.compile(rb"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.?)", re.DOTALL)
-_SHORT = {b"n": b"\n", b"r": b"\r", b"t": b"\t", b"\\": b"\\", b'"': b'"'}
 
 
 def label(name: str, taken: Container[str]) -> str:
@@ -81,33 +92,11 @@ def label(name: str, taken: Container[str]) -> str:
     return next(each for each in labels if each not in taken and each not in ("server", "model", "suite"))
 
 
-def quote(text: str) -> str:
-    return '"' + printable(text.replace("\\", "\\\\").replace('"', '\\"')) + '"'
-
-
 def saying(client: str, message: str, framing: Framing) -> Step:
     """The step that sends exactly this message."""
     if message.isprintable() and message == message.strip():
         return Step(Verb.SAY, (client,), message)
     return Step(Verb.WRITE, (client,), from_wire(framing.encode(to_wire(message))))
-
-
-def unquote(text: str) -> str:
-    if len(text) < 2 or text[0] not in '"“' or text[-1] not in '"”':
-        raise ValueError('the bytes go in double quotes, as in: Ann writes "a\\r\\n"')
-
-    def meaning(found: re.Match[bytes]) -> bytes:
-        code = found[1]
-        if len(code) > 1:
-            number = int(code[1:], 16)
-            if number > 0x10FFFF or 0xD800 <= number <= 0xDFFF:
-                raise ValueError(f"'\\{code.decode()}' is no character; write single bytes as \\xNN")
-            return bytes([number]) if code.startswith(b"x") else chr(number).encode()
-        if code not in _SHORT:
-            raise ValueError(f"unknown escape '\\{from_wire(code)}'; use \\n, \\r, \\t, \\xNN, \\\\ or \\\"")
-        return _SHORT[code]
-
-    return from_wire(_ESCAPE.sub(meaning, to_wire(text[1:-1])))
 
 
 def _step(text: str, line: int) -> Step:
@@ -131,18 +120,23 @@ def _step(text: str, line: int) -> Step:
         raise ValueError(f"a client cannot '{clip(word, 40)}'. {suggestion(word, [*_WORDS, '>', '<', '<<'])}")
     if _WORDS[word] is Verb.WRITE or (_WORDS[word] is Verb.LEAVE and rest):
         return Step(_WORDS[word], clients, unquote(rest), line)
+    if _WORDS[word] is Verb.READ and not re.fullmatch(r"(\d{1,7}|\{[^{}]+\}) +bytes?", rest):
+        unquote(rest)
+    if _WORDS[word] in (Verb.READ, *_WITH_PATTERN):
+        return Step(_WORDS[word], clients, rest, line)
     if rest:
         raise ValueError(f"nothing may follow '{word}', but '{clip(rest, 40)}' does")
     return Step(_WORDS[word], clients, line=line)
 
 
 def _header(key: str, value: str, suite: Suite[Any]) -> tuple[str, ...]:
-    if key == "rule":
-        if not suite.rule(value):
-            raise ValueError(f"there is no rule '{value}'. {suggestion(value, (r.id for r in suite.rules))}")
-        return (value,)
+    if key in ("rule", "unless"):
+        ids = (value,) if key == "rule" else tuple(value.replace(",", " ").split())
+        for each in (each for each in ids if not suite.rule(each)):
+            raise ValueError(f"there is no rule '{each}'. {suggestion(each, (r.id for r in suite.rules))}")
+        return ids
     if key != "args":
-        raise ValueError(f"there is no header '{key}:'. {suggestion(key, ['args', 'rule'])}")
+        raise ValueError(f"there is no header '{key}:'. {suggestion(key, ['args', 'rule', 'unless'])}")
     args = tuple(shlex.split(value))
     if len(args) != len(suite.parameters):
         wanted = count(len(suite.parameters), "value")
@@ -158,8 +152,12 @@ def _follow(step: Step, ended: dict[str, int | None], suite: Suite[Any]) -> None
         raise ValueError(f"{suite.name} has no model to ask")
     if step.verb is Verb.CHECK and step.text not in (ids := [check.id for check in suite.checks]):
         raise ValueError(f"there is no check '{clip(step.text, 80)}'. {suggestion(step.text, ids)}")
-    if step.verb in (Verb.EXPECT, Verb.SKIP_TO):
+    if step.verb in _WITH_PATTERN:
         suite.patterns.validate(step.text)
+    elif suite.format > 1:
+        filled(step.text, suite.constants)
+    if step.verb is Verb.READ and type(suite.framing()) is not TextLines:
+        raise ValueError("'reads' is for a protocol with format = 2, and the framing 'lines' or 'crlf'")
     for name in step.clients:
         if step.verb is Verb.CONNECT:
             if ended.get(name, 0) is None:
@@ -169,13 +167,24 @@ def _follow(step: Step, ended: dict[str, int | None], suite: Suite[Any]) -> None
         ended[name] = step.line if step.verb in (Verb.LEAVE, Verb.RESET, Verb.CLOSED, Verb.SKIP_TO_CLOSE) else None
 
 
+def _lines(text: str) -> list[tuple[int, str]]:
+    """Each with its number. A line that starts with a bar belongs to the step before it."""
+    lines: list[tuple[int, str]] = []
+    for number, raw in enumerate(text.split("\n"), 1):
+        line = raw.replace("\t", " ").replace("\N{NO-BREAK SPACE}", " ").strip("\ufeff\u200b \x1a\x0c")
+        if line.startswith("|") and lines and _STEP.fullmatch(lines[-1][1]):
+            lines[-1] = lines[-1][0], f"{lines[-1][1]} {line}"
+        else:
+            lines.append((number, line))
+    return lines
+
+
 def parse(text: str, path: str, suite: Suite[Any]) -> Transcript:
     headers: dict[str, tuple[str, ...]] = {}
     steps: list[Step] = []
     ended: dict[str, int | None] = {}
     title = ""
-    for number, raw in enumerate(text.split("\n"), 1):
-        line = raw.replace("\t", " ").replace("\N{NO-BREAK SPACE}", " ").strip("\ufeff\u200b \x1a\x0c")
+    for number, line in _lines(text):
         try:
             if line.startswith("#"):
                 title = title or ("" if steps else printable(line.lstrip("# ")))
@@ -188,8 +197,12 @@ def parse(text: str, path: str, suite: Suite[Any]) -> Transcript:
                     raise ValueError(f"'{key}:' is given twice")
                 headers[key] = _header(key, header[2], suite)
             elif line:
-                steps.append(_step(line, number))
-                _follow(steps[-1], ended, suite)
+                times, line = (int(found[1]), found[2]) if (found := _REPEAT.fullmatch(line)) else (1, line)
+                if found and not 0 < times <= STEP_LIMIT - len(steps):
+                    raise ValueError(f"a step is taken at least once, and a game has at most {STEP_LIMIT:,} steps")
+                steps += [_step(line, number)] * times
+                for step in steps[-min(times, 2) :]:
+                    _follow(step, ended, suite)
         except ValueError as error:
             raise UsageError(printable(f"{path}:{number}: {error}")) from None
     if not steps:
@@ -197,12 +210,13 @@ def parse(text: str, path: str, suite: Suite[Any]) -> Transcript:
     whole = [step for step in steps if step.verb is Verb.CHECK]
     if whole and steps[1:]:
         raise UsageError(f"{path}:{whole[0].line}: 'suite plays' is a whole game, so it must be the only step")
-    if suite.parameters and "args" not in headers and not whole:
+    if suite.arguments_rule and "args" not in headers and not whole:
         raise UsageError(
             f"{path}:1: the server's arguments are missing. Add a line 'args: "
             f"{' '.join(suite.parameters).upper()}', such as 'args: {shlex.join(suite.parameters.values())}'."
         )
-    return Transcript(tuple(steps), headers.get("args", ()), headers.get("rule", (None,))[0], title)
+    rule = headers.get("rule", (None,))[0]
+    return Transcript(tuple(steps), headers.get("args", ()), rule, title, headers.get("unless", ()))
 
 
 def _merged(steps: Iterable[Step]) -> list[Step]:

@@ -7,6 +7,7 @@ import shlex
 import socket
 import time
 import traceback
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -27,15 +28,17 @@ from wirejudge.spec.event import Event, Kind
 from wirejudge.spec.framing import Lines
 from wirejudge.spec.referee import Move
 from wirejudge.spec.rule import Objection
+from wirejudge.spec.strict import Framed, TextLines
 from wirejudge.spec.suite import Suite
 from wirejudge.spec.transcript import Step, Verb
-from wirejudge.text import clip, count, from_wire, log_lines, printable, to_wire
+from wirejudge.text import clip, count, from_wire, listed, log_lines, printable, to_wire
 from wirejudge.wire.breach import Breach, Symptom
 from wirejudge.wire.connection import Connection, accept
+from wirejudge.wire.evidence import excerpt
 
 SKIP_LIMIT = 1000
-_EVENT_TEXT = 400
-_FIRST_EVENTS, _LAST_EVENTS = 8, 72
+_GROWTH, _MORE_WAITS = 1000, 6
+"""A message that grows by that many bytes during a wait gets another, up to that many."""
 _OUTPUT_IN_PLACE = 16 << 10
 _OTHER_TEXT_IS_EXCUSED = Knowledge((Lesson("", (frozenset({symptoms.FORM}),)),))
 """A transcript reports such text where it reads it."""
@@ -71,6 +74,8 @@ class Session:
         """How long the script was when a message was last handed out unjudged."""
         self.clients: list[Client] = []
         self.captures: dict[str, str] = {}
+        self.flaws: dict[str, Breach] = {}
+        """The first of each kind that the framing has read past."""
         self._fixed_port = fixed_port
         self._unlogged = b""
         self._log_output(server.output.kept())
@@ -105,7 +110,7 @@ class Session:
         self.script.append(Step(Verb.CONNECT, (label,)))
         accepted = self._accept(self.address.door) if self.address.door else None
         self.events.append(Event(Kind.CONNECT, name))
-        connection = Connection(self.address, self.server.clock, self.suite.framing(), accepted)
+        connection = Connection(self.address, self.server.clock, self.suite, accepted)
         self.clients.append(Client(self, name, label, connection))
         return self.clients[-1]
 
@@ -118,6 +123,7 @@ class Session:
 
     def wait(self, done: Callable[[], object], patience: Patience = REPLY) -> str | None:
         """Wait until `done()`, and return None; or give up, and return why."""
+        patience = self.server.clock.deadlines.get(patience, patience)
         more = len(self.clients) / 4 if patience.renewals else 0  # a slow writer serves them all in turn
         return self.server.clock.until(done, Patience(patience.idle, patience.cpu, patience.renewals + more))
 
@@ -204,24 +210,12 @@ class Session:
         """The evidence as it stands. With `event`, that is the bad line, and the log is cut after it."""
         self.server.clock.pump()
         events = self.events[: None if event is None else event + 1]
-        if (hidden := len(events) - _FIRST_EVENTS - _LAST_EVENTS) > 1:
-            gap = Event(Kind.GAP, text=count(hidden, "more event"))
-            events = [*events[:_FIRST_EVENTS], gap, *events[-_LAST_EVENTS:]]
-        talk = (Kind.SEND, Kind.WRITE, Kind.RECEIVE)
-        events = [replace(each, text=self.suite.abridged(each.text)) if each.kind in talk else each for each in events]
-        shown = [Event(each.kind, each.client, printable(clip(each.text, _EVENT_TEXT))) for each in events]
-        caret = None
-        if event is not None:
-            text, start = events[-1].text, max(0, column - _EVENT_TEXT // 2)
-            lead = "..." if start else ""
-            rest = printable(clip(text[start:], _EVENT_TEXT))
-            shown[-1] = Event(events[-1].kind, events[-1].client, lead + rest)
-            caret = len(lead + printable(text[start:column]))
+        shown, caret = excerpt(events, self.suite.abridged, None if event is None else column)
         evidence = Finding(
             rule=None,
             message=printable(clip(message, 600)),
             arguments=self.suite.describe(self.args),
-            events=tuple(shown),
+            events=shown,
             column=caret,
             output=self.server.output.excerpt(),
             transcript=transcript.write(self.args, self.moves or self.script),
@@ -241,7 +235,11 @@ class Client:
         self.session, self.name, self.connection = session, name, connection
         self.label = label
         """Its name as a transcript can spell it."""
-        self._last = 0
+        self._last = self._ignored = 0
+        self._passed_over: deque[str] = deque(maxlen=3)
+        self.last_message: str | None = None
+        self.forbidden: list[str] = []
+        """Patterns that none of its messages may match."""
 
     def log(self, kind: Kind, text: str = "") -> None:
         self._last = len(self.session.events)
@@ -290,25 +288,68 @@ class Client:
     def receive(self, wanted: str = "a message") -> str:
         """The next message, for the caller to judge. `wanted` says in a failure what was awaited."""
         self.note(Verb.EXPECT, "*" if self.session.suite.json else "...")
-        message = self.take(wanted)
+        message = self._next(wanted)
         self.session.judged_by_caller = len(self.session.script)
         return message
 
     def take(self, wanted: str = "a message") -> str:
-        """The same, with no step in the script."""
-        reason = None if self.connection.inbox else self.session.wait(lambda: self.connection.has_news)
+        """The same, with no step in the script, and be it one that the protocol ignores."""
+        return self._next(wanted, lambda message: True)
+
+    def _next(self, wanted: str, fits: Callable[[str], bool] = lambda m: False, others: Sequence[str] = ()) -> str:
+        """An unasked message is passed over unless it `fits`. `others` have come instead of what is wanted."""
+        self._passed_over.clear()
+        reason = self._wait_for_news(fits)
         if not self.connection.inbox:
-            raise self.absence(wanted, reason)
-        message = from_wire(self.connection.take())
-        self.log(Kind.RECEIVE, message)
+            raise self.absence(wanted, reason, others or list(self._passed_over))
+        return self._accept()
+
+    def _accept(self, *, shown: bool = True) -> str:
+        session, data = self.session, self.connection.take()
+        message, flaws = from_wire(data), data.flaws if isinstance(data, Framed) else {}
+        self.last_message = message
+        barred = [
+            each for each in self.forbidden if not session.suite.patterns.compare(each, message, {**session.captures})
+        ]
+        if shown or barred or flaws.keys() - session.flaws.keys():
+            self.log(Kind.RECEIVE, message)
+        session.flaws |= {kind: self.wrong(flaw) for kind, flaw in flaws.items() if kind not in session.flaws}
+        if barred:
+            raise self.wrong(f"{self.name} should not get this, or anything like '{clip(barred[0], 100)}'")
         return message
+
+    def drop_unasked(self, fits: Callable[[str], bool] = lambda message: False) -> None:
+        inbox, suite = self.connection.inbox, self.session.suite
+        while suite.unasked and inbox and suite.ignores(first := from_wire(inbox[0])) and not fits(first):
+            self._ignored += 1
+            self._passed_over.append(self._accept(shown=self._ignored < SKIP_LIMIT))
+
+    def _wait_for_news(self, fits: Callable[[str], bool] = lambda message: False) -> str | None:
+        def has_news() -> bool:
+            self.drop_unasked(fits)
+            return self.connection.has_news
+
+        if has_news() or not (
+            reason := self.wait_while_growing(has_news, lambda: len(self.connection.framing.pending))
+        ):
+            return None
+        self.connection.salvage()
+        return None if has_news() else reason
+
+    def wait_while_growing(self, done: Callable[[], object], size: Callable[[], int]) -> str | None:
+        """A long message may take a slow writer several waits."""
+        for _ in range(_MORE_WAITS):
+            before = size()
+            if not (reason := self.session.wait(done)) or size() < before + _GROWTH:
+                break
+        return reason
 
     def restate(self, text: str) -> None:
         """Show the last message in other words, where its own are too many to read."""
         events = self.session.events
         events[self._last] = Event(events[self._last].kind, self.name, text)
 
-    def absence(self, wanted: str, reason: str | None) -> Breach:
+    def absence(self, wanted: str, reason: str | None, others: Sequence[str] = ()) -> Breach:
         """The breach of a message that has not come, after a wait that was given up for `reason`."""
         connection, session = self.connection, self.session
         if connection.garbage:
@@ -318,13 +359,15 @@ class Client:
             self.log(Kind.RECEIVE, pending)
             then = "the connection was closed" if connection.ended else reason
             return self.wrong(self.no_end(then), len(pending), Symptom.UNFINISHED)
+        came = listed([f"'{clip(each, 60)}'" for each in others], 4)
+        but = f"{self.name} expected {wanted}, but {f'got only {came}, and then ' * bool(others)}"
         if connection.ended:
             self.log(Kind.CLOSED)
-            return session.death_or(Symptom.CLOSED, f"{self.name} expected {wanted}, but was disconnected.")
-        return session.breach(Symptom.SILENCE, f"{self.name} expected {wanted}, but nothing came: {reason}.")
+            return session.death_or(Symptom.CLOSED, f"{but}was disconnected.")
+        return session.breach(Symptom.SILENCE, f"{but}nothing came: {reason}.")
 
     def no_end(self, then: str | None) -> str:
-        end = " (a line needs its LF)" * isinstance(self.connection.framing, Lines)
+        end = " (a line needs its LF)" * isinstance(self.connection.framing, Lines | TextLines)
         return f"this came with no end{end}, and then {then}"
 
     def wrong(self, message: str, column: int = 0, symptom: Symptom = Symptom.WRONG) -> Breach:
@@ -341,29 +384,42 @@ class Client:
         self.note(Verb.SKIP_TO, expected)
         return self._match(expected, lambda message: True)
 
+    def awaited(self, expected: str) -> str:
+        return f"'{clip(self.session.suite.patterns.fill(expected, self.session.captures), 200)}'"
+
     def _match(self, expected: str, skipping: Callable[[str], bool]) -> str:
-        captures, pattern = self.session.captures, self.session.suite.patterns
+        captures, pattern, others = self.session.captures, self.session.suite.patterns, list[str]()
+        wanted = self.awaited(expected)
         for _ in range(SKIP_LIMIT):
-            message = self.take(f"'{pattern.fill(expected, captures)}'")
+            message = self._next(wanted, lambda message: not pattern.compare(expected, message, {**captures}), others)
             difference = pattern.compare(expected, message, captures)
             if not difference:
                 return message
             if not skipping(message):
                 raise self.wrong(difference.message, difference.column)
+            others.append(message)
         raise self.wrong(f"expected '{expected}', but {SKIP_LIMIT:,} other messages came")
 
     def expect_quiet(self) -> None:
         """Nothing has come by the time that the server has settled."""
         self.note(Verb.SILENT)
         self.session.server.clock.settle()
+        self.drop_unasked()
         if self.connection.inbox:
             self.take()
             raise self.wrong("expected nothing, got this")
+        if self.session.suite.format > 1 and self.connection.framing.pending:
+            # It may be the start of a message that the protocol ignores.
+            if self.session.suite.unasked and not self.session.wait(lambda: not self.connection.framing.pending):
+                return self.expect_quiet()
+            self.log(Kind.RECEIVE, from_wire(self.connection.framing.pending))
+            raise self.wrong("expected nothing, got these bytes")
+        return None
 
     def receive_or_close(self) -> str | None:
         """The next message, or None when the server closes the connection instead."""
         connection = self.connection
-        if reason := self.session.wait(lambda: connection.has_news):
+        if reason := self._wait_for_news():
             if not connection.framing.pending:
                 message = f"{self.name}'s connection should now be closed, but is still open: {reason}."
                 raise self.session.breach(Symptom.LINGERS, message)

@@ -5,7 +5,8 @@ import pytest
 from tests.judging import ONE_GUESS
 from wirejudge.errors import UsageError
 from wirejudge.run.registry import find_suite
-from wirejudge.spec.transcript import Step, Verb, parse, quote, unquote, write
+from wirejudge.spec.quoting import quote, unquote
+from wirejudge.spec.transcript import Step, Verb, parse, write
 from wirejudge.text import decode_saved, from_wire
 
 EVERY_STEP = r"""args: 'two words' 4

@@ -26,7 +26,7 @@ def test_every_expectation_can_fail():
         "expected nothing, got this": 'Ann writes "raw a\\\\nb\\\\n\\n"\nAnn < a\nAnn quiet',
         "is still open": "Ann closed",
         "expected the connection to close": "Ann > --- 4\nAnn closed",
-        "expected 'b', but nothing came": "Ann > a\nAnn << b",
+        "expected 'b', but got only 'a', and then nothing came": "Ann > a\nAnn << b",
         "did not exit": "server exits",
         "exited with status 3, but should": "Ann > exit 3\nserver exits",
         "could not connect": "Ann > exit 0\nserver exits\nBob connects",

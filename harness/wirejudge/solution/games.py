@@ -1,0 +1,132 @@
+"""Drawing games from a vocabulary, and playing one on the solution."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from hypothesis import strategies as st
+
+from wirejudge.explore.generate import examples
+from wirejudge.solution.observing import Observer
+from wirejudge.spec import transcript
+from wirejudge.spec.suite import Suite
+from wirejudge.spec.text_pattern import PLACEHOLDER
+from wirejudge.spec.transcript import Step, Verb
+from wirejudge.spec.vocabulary import JOINED, LEAVE, SPLIT, Shape, Topic, Vocabulary
+from wirejudge.text import from_wire, to_wire
+
+TURNS = 60
+_CLIENTS = ("Ann", "Bob", "Cat", "Dan")
+
+
+@dataclass(frozen=True)
+class Turn:
+    client: str
+    rule: str
+    """The id of the rule that the shape belongs to."""
+    shape: Shape
+    values: tuple[str, ...]
+    """One for each of the shape's placeholders."""
+    delivery: str = ""
+    cut: int = 0
+    """Where it is split, counted back from its end."""
+
+
+@dataclass(frozen=True)
+class Game:
+    topic: Topic
+    company: tuple[Topic, ...]
+    """The earlier topics that it has too."""
+    turns: tuple[Turn, ...]
+
+
+def _names(shape: Shape) -> list[str]:
+    return PLACEHOLDER.findall("\n".join(shape.messages))
+
+
+def _games(vocabulary: Vocabulary, topic: Topic, *, plain: bool) -> st.SearchStrategy[Game]:
+    """Each game keeps to a few of the values and topics, so that its turns meet. A `plain` one has fewest topics."""
+    earlier = vocabulary.topics[: vocabulary.topics.index(topic)]
+
+    @st.composite
+    def games(draw: st.DrawFn) -> Game:
+        chance = draw(st.randoms(use_true_random=True))  # lists that Hypothesis draws repeat themselves too much
+        company = [each for each in earlier if each.rule.id in topic.rests_on or (not plain and chance.random() < 0.6)]
+        if not any(each.shapes for each in (topic, *company)):
+            company = [*earlier[:1], *company]
+        topics = [each for each in (*company, *[topic] * max(1, len(company) // 2)) if each.shapes]
+        clients = _CLIENTS[: max(each.clients for each in (topic, *company))]
+        delivery = ["", "", *(kind for each in (topic, *company) for kind in each.delivery)]
+        values = {
+            name: chance.sample(list(known), chance.randint(min(2, len(known)), len(known)))
+            for name, known in vocabulary.values.items()
+        }
+        turns = []
+        for own in (chance.choice(topics) for _ in range(TURNS)):
+            names = _names(shape := chance.choice(own.shapes))
+            once = {name: chance.choice(known) for name, known in values.items() if f"size:{name}" in names}
+            once |= {f"size:{name}": str(len(to_wire(value))) for name, value in once.items()}
+            drawn = tuple(once.get(name, chance.choice(values.get(name, [""]))) for name in names)
+            cut = chance.choice([1, 2, 3, chance.randrange(1, 1000)])
+            turns.append(Turn(chance.choice(clients), own.rule.id, shape, drawn, chance.choice(delivery), cut))
+        return Game(topic, tuple(company), tuple(turns))
+
+    return games()
+
+
+def draw(vocabulary: Vocabulary, topic: Topic, seed: int, *, plain: bool = False) -> Iterator[Game]:
+    for batch in itertools.count():
+        yield from examples(_games(vocabulary, topic, plain=plain), f"{seed} {topic.rule.id} {batch}")
+
+
+def _steps(suite: Suite[Any], turn: Turn, client: str) -> list[Step]:
+    assert suite.vocabulary
+    known, drawn = suite.vocabulary.values, iter(turn.values)
+
+    def spelt(name: str, written: str) -> str:
+        value = next(drawn)
+        if name.removeprefix("size:") not in known:
+            return client.lower() if name == "client" else written
+        return value if turn.shape.is_raw else suite.patterns.fill("{it}", {"it": value})
+
+    messages = [PLACEHOLDER.sub(lambda found: spelt(found[1], found[0]), each) for each in turn.shape.messages]
+    if turn.shape.is_raw:
+        return [Step(Verb.WRITE, (client,), messages[0])]
+    return [transcript.saying(client, message, suite.framing()) for message in messages]
+
+
+def _as_one_write(suite: Suite[Any], steps: Sequence[Step]) -> bytes | None:
+    """None if that would have to wait for the launch, which fills in the port."""
+    if any(PLACEHOLDER.search(step.text) for step in steps):
+        return None
+    encode = suite.framing().encode
+    return b"".join(encode(to_wire(each.text)) if each.verb is Verb.SAY else to_wire(each.text) for each in steps)
+
+
+def play(suite: Suite[Any], turns: Sequence[Turn], observer: Observer) -> None:
+    """After a turn that gets no reply, its client also takes the next. Another's could reach the server first."""
+    assert suite.vocabulary
+    waiting, holder = list(reversed(turns)), ""
+    while waiting:
+        turn = waiting.pop()
+        client = holder or turn.client
+        if not observer.is_connected(client):
+            observer.take(Step(Verb.CONNECT, (client,)))
+            observer.listen()
+            for message in suite.vocabulary.opening:
+                observer.take(Step(Verb.SAY, (client,), message.replace("{client}", client.lower())))
+            observer.listen(patiently=True) if suite.vocabulary.opening else None
+        steps = _steps(suite, turn, client)
+        steps += _steps(suite, waiting.pop(), client) if turn.delivery == JOINED and waiting else []
+        if turn.delivery in (SPLIT, JOINED) and (data := _as_one_write(suite, steps)):
+            cut = -turn.cut % len(data) if turn.delivery == SPLIT else 0
+            writes = [Step(Verb.WRITE, (client,), from_wire(part)) for part in (data[:cut], data[cut:]) if part]
+            steps = [writes[0], Step(Verb.SETTLE), writes[1]] if cut else writes
+        for step in steps:
+            observer.take(step)
+        holder = "" if observer.listen() else client
+        if turn.delivery == LEAVE and not holder and observer.is_connected(client):
+            observer.take(Step(Verb.LEAVE, (client,)))
+            observer.take(Step(Verb.SETTLE))
+            observer.listen()
