@@ -120,8 +120,10 @@ class Launcher:
             self._await_port(pause or 0)
 
     def _words(self, values: Mapping[str, str]) -> list[str]:
+        """A command that names the server's files finds its arguments there, so none are appended."""
         program = self.program
-        return command.expand(program.command, program.arguments, values, essential=program.needs_arguments)
+        appended = () if program.files and "files" in command.placeholders(program.command) else program.arguments
+        return command.expand(program.command, appended, values, essential=program.needs_arguments)
 
     def passes(self, name: str) -> bool:
         """Whether the server is told the value of a placeholder."""
