@@ -42,7 +42,7 @@ def transcript_check(suite: Suite[Any], file: TranscriptFile) -> Check:
     name = printable(file.path.removesuffix(".transcript").lstrip("/"))
     check = Check(f"transcript/{name}", transcript.title or name, suite.rule(transcript.rule), run, LAST_STAGE)
     if unless := tuple(rule for rule in suite.rules if rule.id in transcript.unless):
-        check = replace(check, needs=unless, optional=True)
+        check = replace(check, unless=unless, optional=True)
     if transcript.steps[0].verb is Verb.CHECK:
         played = next(each for each in suite.checks if each.id == transcript.steps[0].text)
         return replace(check, run=played.run, modelled=played.modelled, args=played.args)

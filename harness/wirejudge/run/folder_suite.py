@@ -254,12 +254,12 @@ def _add_transcripts(suite: Suite[Any], files: Mapping[Path, TranscriptFile], ne
     order = {rule: place for place, rule in enumerate(suite.rules)}
     staged: dict[TranscriptFile, Check] = {}
     for file, check in sorted(checks.items(), key=lambda pair: order[pair[1].rule] if pair[1].rule else len(order)):
-        for rule in (rule for rule in check.needs if check.rule and order[rule] >= order[check.rule]):
+        for rule in (rule for rule in check.unless if check.rule and order[rule] >= order[check.rule]):
             line = next(
                 n for n, text in enumerate(file.text.lower().split("\n"), 1) if text.strip().startswith("unless")
             )
             raise UsageError(f"{file.path}:{line}: '{rule.id}' must be above this transcript's rule in {FILE}")
-        unless = [each for rule in check.needs for each in (*needs.rules.get(rule.id, ()), rule)]
+        unless = [each for rule in check.unless for each in (*needs.rules.get(rule.id, ()), rule)]
         check = needs.applied(check)
         before = [
             c.stage
@@ -267,7 +267,7 @@ def _add_transcripts(suite: Suite[Any], files: Mapping[Path, TranscriptFile], ne
             if c.rule in unless or (c.optional and c.rule in check.needs)
         ]
         stage = min(max([check.stage, *(stage + 1 for stage in before)]), LAST_STAGE)
-        staged[file] = replace(check, needs=tuple(dict.fromkeys([*check.needs, *unless])), stage=stage)
+        staged[file] = replace(check, unless=tuple(dict.fromkeys(unless)), stage=stage)
     suite.checks += (replace(staged[file], id=printable(f"transcript/{name}")) for name, file in files.items())
 
 

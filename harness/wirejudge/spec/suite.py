@@ -74,6 +74,8 @@ class Check:
     """The server's arguments for a modelled check, if not the usual ones."""
     needs: tuple[Rule, ...] = ()
     """It is blocked if one of these rules is known to be broken."""
+    unless: tuple[Rule, ...] = ()
+    """If one of these is known to be broken it can still pass, but a failure is put down to that rule."""
 
 
 @dataclass(frozen=True)

@@ -71,7 +71,7 @@ class Transcript:
     rule: str | None = None
     title: str = ""
     unless: tuple[str, ...] = ()
-    """It is left out if one of these rules is broken."""
+    """Its failure is not charged if one of these rules is broken."""
 
 
 _WITHOUT_CLIENTS = {verb.value: verb for verb in (Verb.EXIT, Verb.SETTLE, Verb.PRINTS_PORT, Verb.AUDIT, Verb.WAITS)}
