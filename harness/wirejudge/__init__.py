@@ -26,11 +26,12 @@ if TYPE_CHECKING:
     from wirejudge.spec.suite import Check, Setting, Suite, python_module
     from wirejudge.text import clip, decode_saved, printable, suggestion
     from wirejudge.wire.breach import Breach, Symptom
+    from wirejudge.wire.client import Client
     from wirejudge.wire.dialogue import Dialogue
     from wirejudge.wire.moves import move
     from wirejudge.wire.play import Play
     from wirejudge.wire.request import Request
-    from wirejudge.wire.session import Client, Session
+    from wirejudge.wire.session import Session
 
 __all__ = [
     "Action",
@@ -104,7 +105,8 @@ _HOMES = {
     "wire.moves": "move",
     "wire.play": "Play",
     "wire.request": "Request",
-    "wire.session": "Client Session",
+    "wire.client": "Client",
+    "wire.session": "Session",
     "adapter.fuzzing": "corpus_checks",
     "adapter.trial": "Trial",
 }

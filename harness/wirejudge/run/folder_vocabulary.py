@@ -82,7 +82,8 @@ def read_vocabulary(
     for rule, table in zip(suite.rules, top.tables("rule"), strict=False):
         own = [each for each in transcripts if each.rule == rule.id]
         shapes = [shape for each in own for shape in _shapes_in(each, suite) if reserved.isdisjoint(_verbs(shape))]
-        shapes += [Shape(tuple(text.split("\n"))) for text in _templates(table, "shapes", values, suite)]
+        declared = _templates(table, "shapes", values, suite)
+        shapes += [Shape(tuple(text.split("\n")), is_declared=True) for text in declared]
         rests_on = {owners.setdefault(verb, rule.id) for shape in shapes for verb in _verbs(shape)}
         rests_on = (rests_on | {each.id for each in needs[rule.id]}) - {rule.id}
         for kind in (kind for kind in table.texts("delivery") if kind not in DELIVERY):

@@ -55,16 +55,20 @@ def _games(vocabulary: Vocabulary, topic: Topic, *, plain: bool) -> st.SearchStr
         company = [each for each in earlier if each.rule.id in topic.rests_on or (not plain and chance.random() < 0.6)]
         if not any(each.shapes for each in (topic, *company)):
             company = [*earlier[:1], *company]
+        for each in reversed(earlier):  # a topic's shapes include commands of those that it rests on
+            company += [each] * (each not in company and any(each.rule.id in other.rests_on for other in company))
+        company.sort(key=earlier.index)
         topics = [each for each in (*company, *[topic] * max(1, len(company) // 2)) if each.shapes]
         clients = _CLIENTS[: max(each.clients for each in (topic, *company))]
         delivery = ["", "", *(kind for each in (topic, *company) for kind in each.delivery)]
         values = {
-            name: chance.sample(list(known), chance.randint(min(2, len(known)), len(known)))
+            name: chance.sample(list(known), min(len(known), chance.choice([2, 2, 3, len(known)])))
             for name, known in vocabulary.values.items()
         }
         turns = []
         for own in (chance.choice(topics) for _ in range(TURNS)):
-            names = _names(shape := chance.choice(own.shapes))
+            declared = [each for each in own.shapes if each.is_declared]
+            names = _names(shape := chance.choice(declared if declared and chance.random() < 0.85 else own.shapes))
             once = {name: chance.choice(known) for name, known in values.items() if f"size:{name}" in names}
             once |= {f"size:{name}": str(len(to_wire(value))) for name, value in once.items()}
             drawn = tuple(once.get(name, chance.choice(values.get(name, [""]))) for name in names)

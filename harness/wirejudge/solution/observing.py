@@ -9,8 +9,9 @@ from wirejudge.spec.strict import Framed, TextLines
 from wirejudge.spec.transcript import Step, Verb
 from wirejudge.text import from_wire, to_wire
 from wirejudge.wire import expecting
+from wirejudge.wire.client import Client
 from wirejudge.wire.replay import Replay
-from wirejudge.wire.session import Client, Session
+from wirejudge.wire.session import Session
 
 _LULL = Patience(idle=0.1, cpu=REPLY.cpu)
 _MESSAGES = 20_000

@@ -17,6 +17,8 @@ class Shape:
     messages: tuple[str, ...]
     is_raw: bool = False
     """It is one exact write."""
+    is_declared: bool = False
+    """It is from `shapes`, not from a transcript. Such ones share their values, so games prefer them."""
 
 
 @dataclass(frozen=True)

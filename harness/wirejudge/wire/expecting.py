@@ -5,7 +5,7 @@ from wirejudge.spec.quoting import escape
 from wirejudge.spec.text_pattern import unlike
 from wirejudge.text import count, from_wire, to_wire
 from wirejudge.wire.breach import Breach, Symptom
-from wirejudge.wire.session import SKIP_LIMIT, Client
+from wirejudge.wire.client import SKIP_LIMIT, Client
 
 
 def find(client: Client, expected: str) -> None:

@@ -13,7 +13,8 @@ from wirejudge.spec.referee import Expectation
 from wirejudge.spec.rule import Objection
 from wirejudge.text import from_wire, without_terminal_codes
 from wirejudge.wire.breach import Abandoned, Breach, Symptom
-from wirejudge.wire.session import Client, Session
+from wirejudge.wire.client import Client
+from wirejudge.wire.session import Session
 
 _MOST_EVENTS = 1000
 """How many messages and closes are heard between two actions."""

@@ -15,7 +15,8 @@ from wirejudge.spec.event import Event, Kind
 from wirejudge.spec.rule import Objection
 from wirejudge.text import from_wire, to_wire
 from wirejudge.wire.breach import Abandoned, Breach, Symptom
-from wirejudge.wire.session import Client, Session
+from wirejudge.wire.client import Client
+from wirejudge.wire.session import Session
 
 _BRIEF, _UNSAMPLED = 0.15, 0.08
 _NO_TIME = Patience(0, 0)

@@ -13,8 +13,9 @@ from wirejudge.spec.framing import Framing
 from wirejudge.spec.model import BEGIN, CONCURRENT, CONNECT, CRLF, GOING, JOINED, LEAVE, PAUSE, RESET, SPLIT, Action
 from wirejudge.spec.plan import Plan
 from wirejudge.text import to_wire
+from wirejudge.wire.client import Client
 from wirejudge.wire.listener import Haste, Listener
-from wirejudge.wire.session import Client, Session
+from wirejudge.wire.session import Session
 
 
 def encoded(framing: Framing, action: Action, begun: bool) -> bytes:

@@ -17,9 +17,10 @@ from wirejudge.spec.transcript import Step, Verb
 from wirejudge.text import printable, to_wire
 from wirejudge.wire import expecting
 from wirejudge.wire.breach import Breach, Symptom
+from wirejudge.wire.client import Client
 from wirejudge.wire.listener import Listener
 from wirejudge.wire.moves import performer
-from wirejudge.wire.session import Client, Session
+from wirejudge.wire.session import Session
 
 _MISMATCHES = 10
 

@@ -17,6 +17,10 @@ server settles
 Ann > a
 Ann, Bob < a * ...
 Ann << b
+Ann finds c
+Ann awaits d
+Ann never e
+Ann stops-on f
 Ann writes "\xff\"\\\r\n"
 Ann quiet
 Ann half-closes
@@ -39,7 +43,7 @@ def read(text):
 
 def test_every_step_is_written_as_it_is_read():
     transcript = read(EVERY_STEP)
-    assert {step.verb for step in transcript.steps} == set(Verb) - {Verb.CHECK}  # which stands alone
+    assert {step.verb for step in transcript.steps} == set(Verb) - {Verb.CHECK, Verb.READ}  # tested elsewhere
     assert write(transcript.args, transcript.steps) == EVERY_STEP
 
 

@@ -1,0 +1,92 @@
+"""What a session and its clients share: the running program, the records of the game, and the waiting."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from wirejudge.process.clock import MOMENT, REPLY, Patience
+from wirejudge.process.server import Server
+from wirejudge.results import Finding
+from wirejudge.spec import transcript
+from wirejudge.spec.event import Event, Kind
+from wirejudge.spec.suite import Suite
+from wirejudge.spec.transcript import Step, Verb
+from wirejudge.text import clip, log_lines, printable
+from wirejudge.wire.breach import Breach, Symptom
+from wirejudge.wire.evidence import excerpt
+
+_OUTPUT_IN_PLACE = 16 << 10
+
+
+class Launch:
+    """Keeps two records. `events` is what happened; `script` is what was asked, and so what replays it.
+
+    A message becomes an event when a client takes it, not when it arrives, so that the same game always
+    gives the same log.
+    """
+
+    def __init__(self, suite: Suite[Any], server: Server, args: Sequence[str]) -> None:
+        self.suite, self.server, self.args = suite, server, tuple(args)
+        self.events: list[Event] = []
+        self.script: list[Step] = []
+        self.moves: list[Step] = []
+        """If a driver notes its moves, they replay the game instead of the script."""
+        self.judged_by_caller: int | None = None
+        """How long the script was when a message was last handed out unjudged."""
+        self.captures: dict[str, str] = {}
+        self.flaws: dict[str, Breach] = {}
+        """The first of each kind that the framing has read past."""
+        self._connections = 0
+        self._unlogged = b""
+        self._log_output(server.output.kept())
+        server.output.on_data = self._log_output
+
+    def _log_output(self, data: bytes) -> None:
+        if self.server.output.size <= _OUTPUT_IN_PLACE:
+            whole, _, self._unlogged = (self._unlogged + data).rpartition(b"\n")
+            self.events += [Event(Kind.OUTPUT, text=line) for line in log_lines(whole)]
+
+    def wait(self, done: Callable[[], object], patience: Patience = REPLY) -> str | None:
+        """Wait until `done()`, and return None; or give up, and return why."""
+        patience = self.server.clock.deadlines.get(patience, patience)
+        more = self._connections / 4 if patience.renewals else 0  # a slow writer serves them all in turn
+        return self.server.clock.until(done, Patience(patience.idle, patience.cpu, patience.renewals + more))
+
+    def pause(self, seconds: float) -> None:
+        """Let time pass by the clock, for a timer of the server's. Its output and connections are still drained."""
+        until = time.monotonic() + seconds
+        while (left := until - time.monotonic()) > 0:
+            self.server.clock.pump(min(left, 0.05))
+
+    def settle(self) -> None:
+        """Give the server the time to deal with what it has been sent."""
+        if self.script[-1:] != [Step(Verb.SETTLE)]:
+            self.script.append(Step(Verb.SETTLE))
+            self.server.clock.settle()
+
+    def death_or(self, symptom: Symptom, message: str) -> Breach:
+        """A breach that names the server's end, if that is the reason."""
+        self.wait(lambda: self.server.gone, MOMENT)  # sockets close just before their process is gone
+        if not self.server.gone:
+            return self.breach(symptom, message)
+        self.events.append(Event(Kind.EXIT, text=self.server.ending()))
+        return self.breach(Symptom.DIED, f"{message} The {self.suite.subject} {self.server.ending()}.")
+
+    def breach(self, symptom: Symptom, message: str, event: int | None = None, column: int = 0) -> Breach:
+        """The evidence as it stands. With `event`, that is the bad line, and the log is cut after it."""
+        self.server.clock.pump()
+        events = self.events[: None if event is None else event + 1]
+        shown, caret = excerpt(events, self.suite.abridged, None if event is None else column)
+        evidence = Finding(
+            rule=None,
+            message=printable(clip(message, 600)),
+            arguments=self.suite.describe(self.args),
+            events=shown,
+            column=caret,
+            output=self.server.output.excerpt(),
+            transcript=transcript.write(self.args, self.moves or self.script),
+            subject=self.suite.subject,
+        )
+        return Breach(symptom, evidence)
