@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from wirejudge.wire.play import Play
     from wirejudge.wire.request import Request
     from wirejudge.wire.session import Session
+    from wirejudge.wire.terminal import Terminal
 
 __all__ = [
     "Action",
@@ -71,6 +72,7 @@ __all__ = [
     "SourceReport",
     "Suite",
     "Symptom",
+    "Terminal",
     "Trial",
     "Untestable",
     "UsageError",
@@ -107,6 +109,7 @@ _HOMES = {
     "wire.request": "Request",
     "wire.client": "Client",
     "wire.session": "Session",
+    "wire.terminal": "Terminal",
     "adapter.fuzzing": "corpus_checks",
     "adapter.trial": "Trial",
 }

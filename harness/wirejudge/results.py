@@ -43,6 +43,8 @@ class Finding:
     """What the judged program is called."""
     hint: str = ""
     """Advice that fits what was seen, in place of the rule's."""
+    screen: bool = False
+    """`output` is what a terminal showed at the end."""
 
 
 @dataclass(frozen=True)

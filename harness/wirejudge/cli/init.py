@@ -11,8 +11,8 @@ from typing import Annotated, Any
 
 import typer
 
+from wirejudge.cli import options
 from wirejudge.errors import UsageError
-from wirejudge.run.registry import find_suite
 from wirejudge.spec.suite import Setting, Suite
 from wirejudge.text import printable, read_saved, suggestion
 
@@ -75,6 +75,7 @@ def init(
         str | None, typer.Option(metavar="NAME", help="The students' language, such as scala, java, python or c.")
     ] = None,
     protocol: Annotated[str | None, typer.Option(metavar="NAME|FOLDER", help="The protocol of the assignment.")] = None,
+    settings: options.Settings = None,
     server_cmd: Annotated[
         str | None, typer.Option(metavar="CMD", help="Start a protocol's folder around this solution.")
     ] = None,
@@ -93,7 +94,7 @@ def init(
     if framing:
         raise UsageError("--framing is for a new protocol, which needs a --server-cmd.")
     file = path or Path("assignment.toml")
-    suite = find_suite(protocol)
+    suite = options.suite_from(protocol, settings)
     fragment = _fragment(suite, preset)
     text = _assignment_text(suite, fragment, _protocol_from(file.parent, suite))
     try:

@@ -8,7 +8,7 @@ import typer
 
 from wirejudge.errors import UsageError
 from wirejudge.grading.assignment import Assignment
-from wirejudge.run.job import client_setting, parse_settings
+from wirejudge.run.job import client_settings, parse_settings
 from wirejudge.run.registry import find_suite, suite_with
 from wirejudge.spec.suite import Suite
 from wirejudge.text import suggestion
@@ -55,7 +55,7 @@ def assignment_from(
     else:
         assignment = Assignment(protocol or find_suite(None).name, command)
     if client_cmd is not None:
-        settings = [*(settings or ()), client_setting(find_suite(assignment.protocol))]
+        settings = [*(settings or ()), *client_settings(find_suite(assignment.protocol))]
     limits = assignment.limits
     return replace(
         assignment,

@@ -44,6 +44,15 @@ class Confinement:
         options: dict[str, Any] = {"preexec_fn": lambda: [step() for step in steps]} if steps else {}
         return options | ({"user": self.user, "group": self.user, "extra_groups": []} if self.user else {})
 
+    def enter(self) -> None:
+        """The same bounds, for a new process that subprocess has not made."""
+        if self.user:
+            os.setgroups([])
+            os.setgid(self.user)
+            os.setuid(self.user)
+        if self.file_mb:
+            self._set_limits()
+
     def _set_limits(self) -> None:
         # No limit on address space: a JVM reserves gigabytes that it never touches.
         limits = {resource.RLIMIT_FSIZE: (self.file_mb or 0) << 20, resource.RLIMIT_CORE: 0}

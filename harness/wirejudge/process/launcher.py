@@ -35,6 +35,8 @@ class Program:
     stdin: Callable[[Sequence[str]], bytes] | None = None
     subject: str = SERVER
     """Anything but a server is a client, and connects to us."""
+    interactive: bool = False
+    """It is used on a terminal."""
     folder: str | None = None
     server_port: int | None = None
     timeout_scale: float = 1.0
@@ -182,6 +184,7 @@ class Launcher:
             alone=self._alone,
             terminal=terminal,
             controlling=controlling,
+            interactive=program.interactive,
             stdin=stdin,
             subject=self.program.subject,
         )

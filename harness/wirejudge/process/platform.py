@@ -13,6 +13,7 @@ import os
 import resource
 import socket
 import sys
+import termios
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -288,3 +289,14 @@ def cores() -> int:
         _read(f"/sys/fs/cgroup/cpu/cpu.cfs_{name}_us").strip() for name in ("quota", "period")
     ]
     return min(allowed, math.ceil(int(quota[0]) / int(quota[1]))) if quota[0].isdigit() else allowed
+
+
+def unread_input(terminal: int) -> int:
+    """How many typed bytes wait at the other end of a pseudo-terminal. 0 where the system does not tell."""
+    open_other_end = 0x5441  # TIOCGPTPEER
+    with contextlib.suppress(OSError):
+        if sys.platform == "linux":
+            other = fcntl.ioctl(terminal, open_other_end, os.O_RDONLY | os.O_NOCTTY)
+            with os.fdopen(other, "rb", buffering=0) as end:
+                return int.from_bytes(fcntl.ioctl(end, termios.FIONREAD, bytes(4)), sys.byteorder)
+    return 0

@@ -1,4 +1,4 @@
-"""One running server."""
+"""One running server, or client."""
 
 import errno
 import fcntl
@@ -9,13 +9,14 @@ import tempfile
 import termios
 import time
 import tty
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from wirejudge.errors import UsageError
 from wirejudge.process import platform
 from wirejudge.process.clock import Clock
 from wirejudge.process.confinement import Confinement, Watchdog
 from wirejudge.process.guard import Guard
+from wirejudge.process.on_terminal import OnTerminal
 from wirejudge.process.output import Output
 from wirejudge.process.tree import MARK, Tree
 from wirejudge.spec.event import SERVER
@@ -38,12 +39,65 @@ class CannotRun(UsageError):
     """The command itself could not be started."""
 
 
-class Server:
-    """A process in a session of its own, whose output goes to a pseudo-terminal.
+class _Piped:
+    """A process whose output goes to a pseudo-terminal, or with `terminal` false to a pipe.
 
-    There C and Python flush each line, so a port that is printed arrives. Only for a launcher that opens
+    On a terminal C and Python flush each line, so a port that is printed arrives. Only for a launcher that opens
     /dev/tty is it also the session's controlling terminal, since that slows the launch.
     """
+
+    def __init__(
+        self,
+        argv: Sequence[str],
+        folder: str | None,
+        environment: Mapping[str, str],
+        confinement: Confinement,
+        terminal: bool,
+        controlling: bool,
+        stdin: bytes | None,
+    ) -> None:
+        self.descriptor, theirs = os.openpty() if terminal else os.pipe()
+        if terminal:
+            tty.setraw(theirs, termios.TCSANOW)  # the usual TCSAFLUSH is unknown to older gVisors
+        else:
+            platform.widen_pipe(self.descriptor)
+        given, self._keyboard = os.pipe()  # kept open: a server may wait on its input, or stop at its end
+        if stdin is not None:
+            with tempfile.TemporaryFile(buffering=0) as file:  # a pipe would have to be fed while we wait
+                file.write(stdin)
+                file.seek(0)
+                os.dup2(file.fileno(), given, inheritable=False)
+        try:
+            process = subprocess.Popen(
+                argv,
+                stdin=theirs if terminal and stdin is None else given,
+                stdout=theirs,
+                stderr=theirs,
+                cwd=folder,
+                env=environment,
+                start_new_session=True,
+                **confinement.popen_options(_take_terminal if terminal and controlling else None),
+            )
+        except OSError:
+            os.close(self.descriptor)
+            self.close()
+            raise
+        finally:
+            os.close(theirs)
+            os.close(given)
+        self.pid, self.poll = process.pid, process.poll
+
+    def close(self) -> None:
+        os.close(self._keyboard)
+
+
+class Server:
+    """A process in a session of its own, with all that it starts."""
+
+    is_ours = True
+    """We started it, so we see its output and its exit."""
+    keyboard: OnTerminal | None = None
+    """For an `interactive` program, its terminal."""
 
     def __init__(
         self,
@@ -55,50 +109,28 @@ class Server:
         alone: bool,
         terminal: bool = True,
         controlling: bool = False,
+        interactive: bool = False,
         stdin: bytes | None = None,
         subject: str = SERVER,
     ) -> None:
         """`alone` says that this process has no other children."""
         self.began = time.monotonic()
         platform.adopt_orphans()
-        ours, theirs = os.openpty() if terminal else os.pipe()
-        if terminal:
-            tty.setraw(theirs, termios.TCSANOW)  # the usual TCSAFLUSH is unknown to older gVisors
-        else:
-            platform.widen_pipe(ours)
-        given, self._keyboard = os.pipe()  # never closed: a server may wait on its input, or stop at its end
-        if stdin is not None:
-            with tempfile.TemporaryFile(buffering=0) as file:  # a pipe would have to be fed while we wait
-                file.write(stdin)
-                file.seek(0)
-                os.dup2(file.fileno(), given, inheritable=False)
         mark = os.urandom(8).hex()
         self._guard = None if alone else Guard(mark)
+        launch = [*confinement.prefix, *argv], folder, {**confinement.variables(), MARK: mark}, confinement
         try:
-            self._process = subprocess.Popen(
-                [*confinement.prefix, *argv],
-                stdin=theirs if terminal and stdin is None else given,
-                stdout=theirs,
-                stderr=theirs,
-                cwd=folder,
-                env={**confinement.variables(), MARK: mark},
-                start_new_session=True,
-                **confinement.popen_options(_take_terminal if terminal and controlling else None),
-            )
+            self.keyboard = OnTerminal(*launch) if interactive else None
+            self._process = self.keyboard or _Piped(*launch, terminal, controlling, stdin)
         except OSError as error:
-            os.close(ours)
-            os.close(self._keyboard)
             if self._guard:
                 self._guard.dismiss()
             cause = _CAUSES.get(error.errno or 0, error.strerror)
             raise CannotRun(f"Cannot start '{argv[0]}': {cause}.") from None
-        finally:
-            os.close(theirs)
-            os.close(given)
         self.tree = Tree(self._process.pid, None if alone else mark)
         if self._guard:
             self._guard.watch(self._process.pid)
-        self.output = Output(ours)
+        self.output = Output(self._process.descriptor)
         self._watchdog = Watchdog(self.tree, confinement)
         self.clock = Clock(self.tree, self.output, scale, self._watchdog.look, subject)
 
@@ -130,6 +162,6 @@ class Server:
             self._process.poll()
             self.clock.close()
             self.output.close()
-            os.close(self._keyboard)
+            self._process.close()
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)

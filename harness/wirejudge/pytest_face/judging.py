@@ -20,7 +20,7 @@ from wirejudge.pytest_face.items import CheckItem, SuiteCollector, TranscriptCol
 from wirejudge.pytest_face.run import Run
 from wirejudge.reports import failure, formats, github, terminal
 from wirejudge.results import Result
-from wirejudge.run.job import COMMAND_VARIABLE, Job, choose_seed, client_setting, deadline_in, parse_settings
+from wirejudge.run.job import COMMAND_VARIABLE, Job, choose_seed, client_settings, deadline_in, parse_settings
 from wirejudge.run.registry import find_suite, protocols, suite_with
 from wirejudge.run.schedule import interim
 from wirejudge.wire.breach import Breach
@@ -31,7 +31,7 @@ def _job(option: Any, protocol: str | None, server: str | None) -> Job:
     suite = find_suite(protocol)
     if option.wj_client is not None and option.wj_command is not None:
         raise UsageError("Give --server-cmd or --client-cmd, not both.")
-    settings = parse_settings(suite, [*option.wj_set, *([] if option.wj_client is None else [client_setting(suite)])])
+    settings = parse_settings(suite, [*option.wj_set, *([] if option.wj_client is None else client_settings(suite))])
     job = Job(
         protocol or suite.name,
         shlex.join(suite_with(protocol, settings).reference) if server is None else server,

@@ -1,5 +1,6 @@
 """A failure in plain text, for a student at midnight. Every other report builds on this wording."""
 
+import itertools
 import shlex
 from collections import Counter
 from collections.abc import Sequence
@@ -19,6 +20,8 @@ _FORMS = {
     Kind.RESET: "{client} resets",
     Kind.HALF_CLOSE: "{client} half-closes",
     Kind.CLOSED: "{client} is disconnected",
+    Kind.TYPE: "user types {text}",
+    Kind.SHOW: "screen shows {text}",
     Kind.EXIT: "{subject} {text}",
     Kind.GAP: "[{text}]",
 }
@@ -38,7 +41,7 @@ def points(value: float) -> str:
 
 
 def _line(event: Event, subject: str) -> str:
-    text = "(an empty line)" if not event.text and event.kind in (Kind.SEND, Kind.RECEIVE) else event.text
+    text = "(an empty line)" if not event.text and event.kind in (Kind.SEND, Kind.RECEIVE, Kind.TYPE) else event.text
     forms = _FORMS if subject == SERVER else _CLIENT_FORMS
     several = event.kind is Kind.CLOSED and (", " in event.client or event.client.endswith(" others"))
     return (
@@ -88,26 +91,34 @@ def headline(check: CheckResult, rule: Rule | None) -> str:
     return f"FAIL {rule.id if rule else check.id} (no points)  {rule.title if rule else check.title}"
 
 
+def output_heading(finding: Finding) -> str:
+    if finding.screen:
+        return "Its screen, without what was typed:"
+    return f"The {finding.subject} printed:" if finding.transcript else "It printed:"
+
+
 def evidence(finding: Finding) -> list[str]:
     lines = conversation(finding)
     if finding.remark:
         lines += ["", finding.remark]
-    # The port alone explains nothing.
-    if len(finding.output) > 1 or not finding.events or not "".join(finding.output).isdigit():
-        lines += (
-            [
-                "",
-                f"The {finding.subject} printed:" if finding.transcript else "It printed:",
-                *(f"| {line}" for line in finding.output),
-            ]
-            if finding.output
-            else []
-        )
+    is_just_the_port = len(finding.output) == 1 and finding.events and finding.output[0].isdigit()
+    if finding.output and (finding.screen or not is_just_the_port):
+        lines += ["", output_heading(finding), *(f"| {line}" for line in finding.output)]
     return lines
 
 
 def replay(again: str, finding: Finding) -> str:
     return f"{again} {shlex.quote(finding.path)}" if finding.path else ""
+
+
+def debug(again: str, finding: Finding) -> str:
+    """How to play the failure on a server that is running already, as under a debugger."""
+    if not finding.path or finding.subject != SERVER:
+        return ""
+    words = shlex.split(again) or ["wirejudge", "check"]
+    kept = (pair for pair in itertools.pairwise(words) if pair[0] in ("--protocol", "--assignment", "--set"))
+    start = "start the server yourself" + f" ({finding.arguments})" * bool(finding.arguments)
+    return f"{start}, then: " + shlex.join([*words[:2], "--attach", "PORT", *itertools.chain(*kept), finding.path])
 
 
 def hint(finding: Finding, rule: Rule | None) -> str:
@@ -117,6 +128,7 @@ def hint(finding: Finding, rule: Rule | None) -> str:
 def failure(check: CheckResult, finding: Finding, rule: Rule | None, again: str) -> str:
     advice = [f"Hint: {text}"] if (text := hint(finding, rule)) else []
     advice += [f"Again: {replay(again, finding)}"] if finding.path else []
+    advice += [f"Debug: {text}"] if (text := debug(again, finding)) else []
     body = [*evidence(finding), *([""] if advice else []), *advice]
     return "\n".join([headline(check, rule), "", *(f"  {line}".rstrip() for line in body)])
 

@@ -27,6 +27,7 @@ class Card:
     output: tuple[str, ...]
     """The excerpt of the server's output, unless the diagram has all of it in place."""
     replay: str
+    debug: str
 
 
 def _unscored(fault_id: str, result: Result) -> str:
@@ -49,6 +50,7 @@ def _fault(check: CheckResult, finding: Finding, result: Result) -> Card:
         silent=SILENT in finding.aspects,
         output=() if in_place.issuperset(finding.output) else finding.output,
         replay=failure.replay(result.again, finding),
+        debug=failure.debug(result.again, finding),
     )
 
 

@@ -19,9 +19,10 @@ from wirejudge.run.folder_files import SOLUTION, constants_of, files_of, served
 from wirejudge.run.folder_vocabulary import RULE_KEYS, read_vocabulary
 from wirejudge.run.folder_wire import set_wire
 from wirejudge.run.generated import START
+from wirejudge.spec.event import SERVER
 from wirejudge.spec.rule import Rule
 from wirejudge.spec.strict import FLAWS
-from wirejudge.spec.suite import LAST_STAGE, Check, Setting, Suite
+from wirejudge.spec.suite import CLIENT, LAST_STAGE, Check, Setting, Suite
 from wirejudge.spec.transcript import TranscriptFile, parse
 from wirejudge.spec.vocabulary import CORPUS
 from wirejudge.text import printable, read_saved, suggestion
@@ -30,7 +31,7 @@ from wirejudge.toml_file import TomlTable, read_toml
 FILE, MODULE = "protocol.toml", "suite.py"
 _OLD_KEYS = ("framing", "arguments", "reference", "faulty")
 """Those of format 1. The others may be the name of a parameter, a setting or a manual item."""
-_PLAIN_KEYS = (*_OLD_KEYS, "solution", "correct", "files")
+_PLAIN_KEYS = (*_OLD_KEYS, "solution", "correct", "files", "judges")
 _TABLES = ("parameters", "settings", "manual", "deadlines", "unasked", "fuzz", "values")
 _KEYS = ("format", "name", *_PLAIN_KEYS, *_TABLES, "rule")
 _NAME = re.compile(r"\w[\w.-]{0,79}")
@@ -127,13 +128,14 @@ def _command(top: TomlTable, key: str, text: str) -> tuple[str, ...]:
     )
 
 
-def _arguments(top: TomlTable, parameters: Mapping[str, str]) -> tuple[str, ...]:
+def _arguments(top: TomlTable, parameters: Mapping[str, str], subject: str) -> tuple[str, ...]:
+    address = ("host", "port") if subject == CLIENT else ()
     if "arguments" not in top:
-        return tuple(f"{{{name}}}" for name in parameters)
+        return tuple(f"{{{name}}}" for name in (*address, *parameters))
     given = top.values["arguments"]
     with top.blaming("arguments"):
         words = tuple(command.split(given) if given else ()) if isinstance(given, str) else top.texts("arguments")
-    known = [*parameters, "port", *["files"] * ("files" in top)]
+    known = [*parameters, *(address or ["port"]), *["files"] * ("files" in top)]
     for name in sorted(command.placeholders(" ".join(words)).difference(known)):
         cure = "Name the server's folder as 'files'." if name == "files" else suggestion(name, known)
         raise top.error("arguments", f"{{{name}}} is not in [parameters]. {cure}")
@@ -185,11 +187,16 @@ def _declared(top: TomlTable, rules: Sequence[Rule]) -> Suite[Any]:
     folder, parameters, manual = top.path.parent.resolve(), _parameters(top.table("parameters")), top.table("manual")
     faulty, correct = ([_command(top, key, text) for text in top.texts(key)] for key in ("faulty", "correct"))
     solution = _command(top, "solution", top.text("solution", "")) if "solution" in top else ()
+    subject = top.choice("judges", (SERVER, CLIENT), SERVER)
+    if solution and subject == CLIENT:
+        raise top.error("solution", "games are drawn from a server only. Name a correct client as 'reference'.")
     suite: Suite[Any] = Suite(
         name=_name(top),
+        subject=subject,
+        terminal=subject == CLIENT,
         rules=list(rules),
         parameters=parameters,
-        arguments=_arguments(top, parameters),
+        arguments=_arguments(top, parameters, subject),
         reference=_reference(top),
         solution=solution,
         faulty=list(map(shlex.join, faulty)),
@@ -202,7 +209,7 @@ def _declared(top: TomlTable, rules: Sequence[Rule]) -> Suite[Any]:
         manual={item: manual.number(item, 0) for item in manual},
         folder=folder,
         corpus=folder / "corpus.jsonl",
-        checks=[START],
+        checks=[START] * (subject == SERVER),
     )
     set_wire(suite, top)
     return suite

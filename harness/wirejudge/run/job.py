@@ -130,11 +130,11 @@ def read_transcripts(paths: Iterable[Path]) -> tuple[TranscriptFile, ...]:
     return tuple(found)
 
 
-def client_setting(suite: Suite[Any]) -> str:
-    """The `NAME=VALUE` that makes a suite judge a client."""
-    if CLIENT not in suite.settings:
+def client_settings(suite: Suite[Any]) -> list[str]:
+    """The `NAME=VALUE` that makes a suite judge a client, unless it always does."""
+    if CLIENT not in suite.settings and not suite.judges_client:
         raise UsageError(f"{suite.name} judges servers only. Name a protocol that judges clients with --protocol.")
-    return f"{CLIENT}=true"
+    return [] if suite.judges_client else [f"{CLIENT}=true"]
 
 
 _TRUTH = {

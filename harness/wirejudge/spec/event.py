@@ -19,6 +19,8 @@ class Kind(StrEnum):
     HALF_CLOSE = "half-close"
     CLOSED = "closed"  # by the server
     OUTPUT = "output"
+    TYPE = "type"  # a line, at a client's terminal
+    SHOW = "show"  # what was looked for on its screen, and found
     EXIT = "exit"
     SILENCE = "silence"  # a wait ran out. Only a referee hears of it, and no log has it
     GAP = "gap"  # stands for events that were left out

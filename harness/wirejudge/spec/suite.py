@@ -162,6 +162,8 @@ class Suite(Generic[Driver]):
     subject: str = SERVER
     """What reports call the judged program. Any but a server is a client: it is given {host} and {port}, where we
     listen, and `Session.connect` accepts its connection."""
+    terminal: bool = False
+    """The judged client runs on a terminal, at which `Session.terminal` types and reads."""
     default: bool = False
     checks: list[Check] = field(default_factory=list)
     shared: list[SharedGame] = field(default_factory=list)

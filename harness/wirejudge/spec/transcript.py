@@ -9,6 +9,7 @@ from enum import Enum
 from typing import Any
 
 from wirejudge.errors import UsageError
+from wirejudge.spec import screen_pattern
 from wirejudge.spec.framing import Framing
 from wirejudge.spec.quoting import quote, unquote
 from wirejudge.spec.strict import TextLines
@@ -41,6 +42,10 @@ class Verb(Enum):
     WAITS = "model waits"
     PLAYS = "model plays"
     CHECK = "suite plays"
+    TYPE = "user types"
+    SHOWS = "screen shows"
+    LACKS = "screen lacks"
+    CLIENT_EXIT = "client exits"
 
 
 @dataclass(frozen=True)
@@ -74,7 +79,9 @@ class Transcript:
     """Its failure is not charged if one of these rules is broken."""
 
 
-_WITHOUT_CLIENTS = {verb.value: verb for verb in (Verb.EXIT, Verb.SETTLE, Verb.PRINTS_PORT, Verb.AUDIT, Verb.WAITS)}
+_BARE = (Verb.EXIT, Verb.SETTLE, Verb.PRINTS_PORT, Verb.AUDIT, Verb.WAITS, Verb.CLIENT_EXIT)
+_WITHOUT_CLIENTS = {verb.value: verb for verb in _BARE}
+AT_TERMINAL = (Verb.TYPE, Verb.SHOWS, Verb.LACKS, Verb.CLIENT_EXIT)
 _WORDS = {verb.value: verb for verb in Verb if verb.value[0].isalpha() and " " not in verb.value}
 _SIGNS = {">": Verb.SAY, "§": Verb.SAY, "<": Verb.EXPECT, "<<": Verb.SKIP_TO}
 _EXPECTATIONS = (Verb.EXPECT, Verb.SKIP_TO, Verb.CLOSED, Verb.SKIP_TO_CLOSE)
@@ -106,6 +113,8 @@ def _step(text: str, line: int) -> Step:
         return Step(Verb.PLAYS, text=shlex.join(shlex.split(plays[1])), line=line)
     if check := re.fullmatch(r"suite +plays +(.+)", text):
         return Step(Verb.CHECK, text=check[1], line=line)
+    if person := re.fullmatch(r"(user +types|screen +shows|screen +lacks)(?: +(.*))?", text):
+        return Step(Verb(" ".join(person[1].split())), text=person[2] or "", line=line)
     found = _STEP.fullmatch(text)
     if not found:
         raise ValueError(f"'{clip(text, 60)}' is not a step. Write 'Ann > text' to send, 'Ann < text' to expect.")
@@ -116,6 +125,9 @@ def _step(text: str, line: int) -> Step:
         raise ValueError("a client is listed twice")
     if sign:
         return Step(_SIGNS[sign], clients, rest, line)
+    if word not in _WORDS and clients in (("user",), ("screen",), ("client",)):
+        known = [verb.value for verb in AT_TERMINAL]
+        raise ValueError(f"'{clip(text, 60)}' is not a step. {suggestion(f'{clients[0]} {word}', known)}")
     if word not in _WORDS:
         raise ValueError(f"a client cannot '{clip(word, 40)}'. {suggestion(word, [*_WORDS, '>', '<', '<<'])}")
     if _WORDS[word] is Verb.WRITE or (_WORDS[word] is Verb.LEAVE and rest):
@@ -152,6 +164,10 @@ def _follow(step: Step, ended: dict[str, int | None], suite: Suite[Any]) -> None
         raise ValueError(f"{suite.name} has no model to ask")
     if step.verb is Verb.CHECK and step.text not in (ids := [check.id for check in suite.checks]):
         raise ValueError(f"there is no check '{clip(step.text, 80)}'. {suggestion(step.text, ids)}")
+    if step.verb in AT_TERMINAL and not suite.terminal:
+        raise ValueError(f"'{step.verb.value}' is for judging a client on a terminal, with --client-cmd")
+    if step.verb in (Verb.SHOWS, Verb.LACKS):
+        screen_pattern.validate(step.text)
     if step.verb in _WITH_PATTERN:
         suite.patterns.validate(step.text)
     elif suite.format > 1:

@@ -36,7 +36,7 @@ class Client:
 
     def log(self, kind: Kind, text: str = "") -> None:
         self._last = len(self.session.events)
-        self.session.events.append(Event(kind, self.name, text))
+        self.session.record(Event(kind, self.name, text))
 
     def note(self, verb: Verb, text: str = "") -> None:
         self.session.script.append(Step(verb, (self.label,), text))
@@ -88,6 +88,19 @@ class Client:
     def take(self, wanted: str = "a message") -> str:
         """The same, with no step in the script, and be it one that the protocol ignores."""
         return self._next(wanted, lambda message: True)
+
+    @property
+    def unread(self) -> str:
+        """All that has come and has not been taken, with an LF after each whole message."""
+        return from_wire(b"".join(each + b"\n" for each in self.connection.inbox) + self.connection.framing.pending)
+
+    def take_all(self) -> list[str]:
+        """Those messages, without waiting. One that has no end yet is the last."""
+        messages = [self._accept() for _ in range(len(self.connection.inbox))]
+        if pending := from_wire(self.connection.framing.pending):
+            self.connection.framing = self.session.suite.framing()
+            self.log(Kind.RECEIVE, pending)
+        return messages + [pending] * bool(pending)
 
     def _next(self, wanted: str, fits: Callable[[str], bool] = lambda m: False, others: Sequence[str] = ()) -> str:
         """An unasked message is passed over unless it `fits`. `others` have come instead of what is wanted."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from wirejudge.process.clock import MOMENT, REPLY, Patience
 from wirejudge.process.server import Server
@@ -17,7 +17,12 @@ from wirejudge.text import clip, log_lines, printable
 from wirejudge.wire.breach import Breach, Symptom
 from wirejudge.wire.evidence import excerpt
 
+if TYPE_CHECKING:
+    from wirejudge.wire.screen import Screen
+
 _OUTPUT_IN_PLACE = 16 << 10
+_SCREEN_LINES = 20
+_INPUTS = (Kind.TYPE, Kind.SEND, Kind.WRITE)
 
 
 class Launch:
@@ -40,8 +45,20 @@ class Launch:
         """The first of each kind that the framing has read past."""
         self._connections = 0
         self._unlogged = b""
-        self._log_output(server.output.kept())
-        server.output.on_data = self._log_output
+        self.screen: Screen | None = None
+        if server.keyboard:
+            from wirejudge.wire import screen  # a server's run does without pyte
+
+            self.screen = screen.Screen(server.keyboard.press)
+        on_data = self.screen.feed if self.screen else self._log_output
+        on_data(server.output.kept())
+        server.output.on_data = on_data
+
+    def record(self, event: Event) -> None:
+        if self.screen and event.kind in _INPUTS:
+            self.server.output.drain()
+            self.screen.note_input()
+        self.events.append(event)
 
     def _log_output(self, data: bytes) -> None:
         if self.server.output.size <= _OUTPUT_IN_PLACE:
@@ -81,12 +98,25 @@ class Launch:
         shown, caret = excerpt(events, self.suite.abridged, None if event is None else column)
         evidence = Finding(
             rule=None,
-            message=printable(clip(message, 600)),
+            message=printable(clip(message, 600)) + self._terminal_trouble(symptom),
             arguments=self.suite.describe(self.args),
             events=shown,
             column=caret,
-            output=self.server.output.excerpt(),
+            output=self._excerpt(),
             transcript=transcript.write(self.args, self.moves or self.script),
             subject=self.suite.subject,
+            screen=self.screen is not None,
         )
         return Breach(symptom, evidence)
+
+    def _excerpt(self) -> tuple[str, ...]:
+        if not self.screen:
+            return self.server.output.excerpt()
+        self.server.output.drain()
+        return tuple(map(printable, self.screen.visible[-_SCREEN_LINES:]))
+
+    def _terminal_trouble(self, symptom: Symptom) -> str:
+        if self.screen and self.screen.is_flooded:
+            return " It floods its terminal, as in an endless loop."
+        is_deaf = symptom is not Symptom.WRONG and self.server.keyboard and self.server.keyboard.has_unread_input
+        return " It has not read what was typed." if is_deaf and self.server.status is None else ""

@@ -13,7 +13,7 @@ from wirejudge.spec.quoting import unquote
 from wirejudge.spec.rule import Rule
 from wirejudge.spec.strict import SIZE_LIMIT
 from wirejudge.spec.text_pattern import filled
-from wirejudge.spec.transcript import Step, Verb
+from wirejudge.spec.transcript import AT_TERMINAL, Step, Verb
 from wirejudge.text import printable, to_wire
 from wirejudge.wire import expecting
 from wirejudge.wire.breach import Breach, Symptom
@@ -65,6 +65,8 @@ class Replay:
         try:
             if step.verb is Verb.PLAYS:
                 self._perform(shlex.split(step.text))
+            elif step.verb in AT_TERMINAL:
+                self._use_terminal(step)
             elif not step.clients:
                 self._ask_server(step.verb)
             for name in step.clients:
@@ -78,6 +80,16 @@ class Replay:
         except Breach as breach:
             breach.evidence = replace(breach.evidence, remark=printable(f"At {self._path}:{step.line}."))
             raise
+
+    def _use_terminal(self, step: Step) -> None:
+        terminal, captures = self._session.terminal, self._session.captures
+        text = filled(self._filled(step.text), captures.get)
+        if step.verb is Verb.CLIENT_EXIT:
+            terminal.expect_exit()
+        elif step.verb is Verb.TYPE:
+            terminal.type(text)
+        else:
+            (terminal.shows if step.verb is Verb.SHOWS else terminal.lacks)(text)
 
     def _ask_server(self, verb: Verb) -> None:
         session = self._session

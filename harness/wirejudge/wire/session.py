@@ -8,9 +8,11 @@ import socket
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from wirejudge.errors import UsageError
 from wirejudge.oracle import symptoms
 from wirejudge.oracle.checked_model import CheckedModel
 from wirejudge.oracle.knowledge import Knowledge, Lesson
@@ -30,6 +32,7 @@ from wirejudge.wire.breach import Breach, Symptom
 from wirejudge.wire.client import Client
 from wirejudge.wire.connection import Connection, accept
 from wirejudge.wire.launch import Launch
+from wirejudge.wire.terminal import Terminal
 
 _OTHER_TEXT_IS_EXCUSED = Knowledge((Lesson("", (frozenset({symptoms.FORM}),)),))
 """A transcript reports such text where it reads it."""
@@ -52,6 +55,13 @@ class Session(Launch):
         self.on_move: Callable[[Move, Callable[[Move], object]], bool] = self._note_move
         self._in_move = False
         self.clients: list[Client] = []
+
+    @cached_property
+    def terminal(self) -> Terminal:
+        """The judged client's, in a suite with `terminal`."""
+        if not self.screen or not self.address.door:
+            raise UsageError(f"{self.suite.name} judges no client on a terminal.")
+        return Terminal(self, self.address.door)
 
     def _note_move(self, move: Move, perform: Callable[[Move], object]) -> bool:
         """One move may be made of others, which need no step of their own."""
@@ -134,8 +144,10 @@ class Session(Launch):
             yield
         except AssertionError as error:
             breach = error if isinstance(error, Breach) else self._failed_assert(error)
-            by_code = breach is not error or (
-                breach.symptom is Symptom.WRONG and self.judged_by_caller == len(self.script)
+            by_code = (
+                breach is not error
+                or self.suite.terminal
+                or (breach.symptom is Symptom.WRONG and self.judged_by_caller == len(self.script))
             )
             if check_id and by_code and not self.moves and not breach.objections:
                 breach.evidence = replace(breach.evidence, transcript=f"{Step(Verb.CHECK, text=check_id)}\n")

@@ -26,6 +26,7 @@ def program_of(suite: Suite[Any], command: str) -> Program:
         needs_arguments=suite.arguments_rule is not None,
         stdin=suite.stdin,
         subject=suite.subject,
+        interactive=suite.terminal,
         files=suite.files,
         deadlines=suite.deadlines,
     )

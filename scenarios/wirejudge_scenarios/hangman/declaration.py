@@ -1,10 +1,12 @@
 """The Hangman suite before its checks, with the tables that name the rule and the hint for a fault."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from wirejudge import Request, Suite, python_module
-from wirejudge_scenarios.hangman import generated, rules, source
+from wirejudge import Request, Setting, Suite, python_module
+from wirejudge_scenarios.hangman import clients, generated, rules, source
 from wirejudge_scenarios.hangman.game import Game, find_arguments
 from wirejudge_scenarios.hangman.model import BROADCAST, STATUS, Hangman, is_message
 
@@ -65,6 +67,12 @@ def _client(request: Request) -> int:
     return play(request)
 
 
+def _variant(settings: Mapping[str, Setting]) -> Suite[Any]:
+    if settings["client"]:
+        return replace(clients.suite_for(settings), client=_client)
+    return replace(suite, model=Hangman(bool(settings["unique_names"])), settings=settings)
+
+
 suite: Suite[Game] = Suite(
     name="hangman",
     rules=rules.ALL,
@@ -79,8 +87,8 @@ suite: Suite[Game] = Suite(
     arguments_rule=rules.JOIN_STATUS,
     find_arguments=find_arguments,
     reference=python_module("wirejudge_reference.hangman"),
-    settings={"unique_names": False},
-    variant=lambda settings: replace(suite, model=Hangman(bool(settings["unique_names"]))),
+    settings={"unique_names": False, "client": False},
+    variant=_variant,
     actions=generated.actions,
     launches=generated.launches,
     corpus=_HERE / "corpus.jsonl",
