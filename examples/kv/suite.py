@@ -88,7 +88,7 @@ GAMES = {
     ],
     "incr.invalid": [each for value in ("tea", "1.5", "7up") for each in (f"SET a {value}", "INCR a", "GET a")],
     "command.unknown": ["BREW", "PING", "BREW a tea", "PING"],
-    "value.empty": ['SET a ""', "GET a", 'ECHO ""', "INCR a", "GET a", "DEL a"],
+    "value.empty": ['SET a ""', "GET a", 'ECHO ""', "INCR a", "GET a", "DEL a", "GET a"],
     "value.binary": [each for value in VALUES[-3:] for each in (f"SET a {value}", "GET a", f"ECHO {value}")],
 }
 

@@ -20,6 +20,7 @@ from wirejudge.wire.sessions import NoStart, Sessions
 
 _QUICK, _SHRINKING = 1.5, 6
 """The seconds within which a game counts as quick, and how many launches may go into making it shorter."""
+_TRACE_LINES = 4
 _VANISHING = frozenset({symptoms.DIED, symptoms.CLOSED, symptoms.REFUSED, symptoms.MISSING, symptoms.STUCK})
 
 
@@ -124,9 +125,17 @@ class _Controls:
 
         Shrinker(self._best.plan, fails, _SHRINKING).drop_actions()
 
+    @property
+    def _trace(self) -> tuple[str, ...]:
+        output = self._best.finding.output if self._best.finding else ()
+        return output if len(output) >= _TRACE_LINES else ()
+
+    def _is_same_crash(self, lesson: Lesson) -> bool:
+        return lesson.crashes and ((lesson.by_chance and self._by_chance) or () != self._trace == lesson.trace)
+
     def conclude(self) -> tuple[Finding, Lesson] | Attempt:
-        known = next((each for each in self._knowledge.lessons if each.crashes and each.by_chance), None)
-        if known and self._by_chance and symptoms.DIED in self._objection.symptom:
+        known = next(filter(self._is_same_crash, self._knowledge.lessons), None)
+        if known and symptoms.DIED in self._objection.symptom:
             return replace(self._best, objections=(), hindered_by=frozenset({known.rule}), abandoned=True)
         is_quick = self._seconds < _QUICK and not self._by_chance
         self._drop_features()
@@ -152,4 +161,5 @@ class _Controls:
         if not left_out and objection.symptom & symptoms.FATAL and not self._by_chance:
             left_out = min(unusual, default=None)
         excuse = crash | trigger if crash and self._by_chance else objection.tags
-        return Lesson(rule.id, (excuse,), trigger, left_out, by_chance=self._by_chance, crashes=bool(crash))
+        lesson = Lesson(rule.id, (excuse,), trigger, left_out, by_chance=self._by_chance)
+        return replace(lesson, crashes=True, trace=self._trace) if crash else lesson

@@ -32,6 +32,8 @@ class Lesson:
     by_chance: bool = False
     """The fault does not show every time, so a game that it ends is worth playing again."""
     crashes: bool = False
+    trace: tuple[str, ...] = ()
+    """What it printed as it crashed. Another crash with the same trace is this fault again."""
 
 
 @dataclass(frozen=True)

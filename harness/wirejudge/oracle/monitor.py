@@ -187,7 +187,12 @@ class Monitor:
     @property
     def state(self) -> Any:
         """The likeliest state once the server has caught up."""
-        return self._outlook.caught_up(self._standing[0]).state
+        return self.caught_up.state
+
+    @property
+    def caught_up(self) -> World:
+        """The likeliest world once the server has taken every input."""
+        return self._outlook.caught_up(self._standing[0])
 
     @property
     def context(self) -> World:

@@ -289,7 +289,9 @@ class Listener:
         self._end(None, {symptoms.REFUSED}, f"{name} could not connect: {reason}.")
 
     def _end(self, client: Client | None, symptom: Iterable[str], message: str, *, logged: bool = False) -> NoReturn:
-        world, at = self.monitor.context, len(self._session.events) - 1 if logged else None
+        """Bytes that were `logged` are no message, and are taken for the reply to the latest input."""
+        world = self.monitor.caught_up if logged else self.monitor.context
+        at = len(self._session.events) - 1 if logged else None
         features, name = world.last.tags | world.features, client.name if client else ""
         self._object(self._refined(Objection(world.last.rule, message, at, 0, frozenset(symptom), features, name)))
 

@@ -9,7 +9,7 @@ from wirejudge.spec import screen_pattern
 from wirejudge.spec.event import Event, Kind
 from wirejudge.spec.transcript import Step, Verb
 from wirejudge.text import clip
-from wirejudge.wire.breach import Breach, Symptom
+from wirejudge.wire.breach import Symptom
 from wirejudge.wire.launch import Launch
 
 Test = Callable[[Sequence[str]], object]
@@ -79,10 +79,6 @@ class Terminal:
             raise self._launch.death_or(Symptom.SILENCE, message)
         self._launch.record(Event(Kind.SHOW, text=what))
 
-    def fault(self, message: str) -> Breach:
-        """For a check to raise."""
-        return self._launch.breach(Symptom.WRONG, message)
-
     def shows(self, pattern: str) -> None:
         self._launch.script.append(Step(Verb.SHOWS, text=pattern))
         self.expect(f"'{clip(pattern, 200)}'", lambda lines: screen_pattern.is_among(pattern, lines))
@@ -92,7 +88,7 @@ class Terminal:
         self._launch.script.append(Step(Verb.LACKS, text=pattern))
         self.settle()
         if screen_pattern.is_among(pattern, self.lines):
-            raise self.fault(f"The screen should not show '{clip(pattern, 200)}', but does.")
+            raise self._launch.breach(Symptom.WRONG, f"The screen should not show '{clip(pattern, 200)}', but does.")
 
     def expect_exit(self) -> None:
         """The client ends by itself, with any status. It may pause for a few seconds, so that the end can be read."""

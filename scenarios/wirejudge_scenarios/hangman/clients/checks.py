@@ -1,10 +1,13 @@
 """The checks of a Hangman client."""
 
+from collections.abc import Callable
 from functools import partial
+from operator import attrgetter
 
-from wirejudge import Suite
+from wirejudge import Rule, Suite
 from wirejudge_scenarios.hangman.clients import rules
-from wirejudge_scenarios.hangman.clients.host import Host
+from wirejudge_scenarios.hangman.clients.host import Host, Line
+from wirejudge_scenarios.hangman.clients.sights import Sight
 
 
 def add_to(suite: Suite[Host]) -> None:
@@ -14,6 +17,8 @@ def add_to(suite: Suite[Host]) -> None:
         host.arrive()
 
     _add_plain(suite)
+    _add_for_field(suite, "mask", rules.SHOW_MASK)
+    _add_for_field(suite, "tries", rules.SHOW_TRIES)
     _add_later(suite)
 
 
@@ -60,29 +65,65 @@ def _add_plain(suite: Suite[Host]) -> None:
         for letter in "zaxxy":
             host.expect(host.send(host.guess(letter)).tries)
 
-    @suite.check(rules.SHOW_OTHERS, stage=2, unless=(rules.SHOW_MASK, rules.SHOW_TRIES))
+
+def _add_for_field(suite: Suite[Host], field: str, rule: Rule) -> None:
+    """These look for one field, the mask or the tries. A client that shows it wrongly is judged by the other."""
+    sight: Callable[[Line], Sight] = attrgetter(field)
+    check = partial(suite.check, stage=2, optional=True, unless=(rule,))
+
+    def named(function: Callable[[Host], None]) -> Callable[[Host], None]:
+        function.__name__ += f"_{field}"
+        return function
+
+    @check(rules.SHOW_STATUS)
+    @named
+    def status(host: Host) -> None:
+        """The answer to the name is shown before any guess."""
+        host.expect(sight(host.join()), nudging=False)
+
+    @check(rules.SHOW_OTHERS)
+    @named
     def others(host: Host) -> None:
         """Two others guess, and nothing is typed."""
         host.join()
-        host.learn()
+        host.idle()
         for letter, name in ("k", "Bob"), ("x", "Cecilia"), ("r", "Bob"):
-            host.expect(*host.sights(host.send(host.play(letter, name))), nudging=False)
+            host.expect(sight(host.send(host.play(letter, name))), nudging=False)
 
-    @suite.check(rules.SHOW_STATUS, stage=2, unless=(rules.SHOW_MASK, rules.SHOW_TRIES))
-    def status(host: Host) -> None:
-        """The mask and the tries are shown before any guess."""
-        line, terminal = host.join(), host.terminal
-        terminal.wait(lambda: all(each.is_on(terminal.lines) for each in host.sights(line)))
-        missing = [each for each in host.sights(line) if not each.is_on(terminal.lines)]
-        if missing:
-            host.learn()
-        for sight in (each for each in host.sights(line) if each in missing):
-            raise terminal.fault(f"The screen did not show {sight} when it came in answer to the name.")
+    @check(rules.STREAM_FRAMING)
+    @named
+    def split(host: Host) -> None:
+        """Lines come in pieces, which end within the mask and within the tries."""
+        host.join()
+        for letter, cut in ("k", 5), ("x", 15):
+            line = host.guess(letter)
+            host.server.write(line.text[:cut].encode())
+            host.terminal.wait(lambda: False, briefly=True)
+            host.server.write(f"{line.text[cut:]}\n".encode())
+            host.expect(sight(line))
+
+    @check(rules.STREAM_FRAMING, stage=3, unless=(rule, rules.SHOW_OTHERS))
+    @named
+    def joined(host: Host) -> None:
+        """Four lines come in one write. A screen that is redrawn need show only the last."""
+        host.join()
+        host.terminal.settle()
+        lines = [host.play(letter, "Bob") for letter in "kxrz"]
+        host.server.write("".join(f"{line.text}\n" for line in lines).encode())
+        host.expect(sight(lines[-1]), nudging=False)
+        for line in () if host.terminal.redraws else lines[:-1]:
+            host.expect(sight(line), nudging=False)
+
+    @check(rules.STREAM_FRAMING, stage=3, unless=(rule, rules.SHOW_STATUS))
+    @named
+    def crlf(host: Host) -> None:
+        """Lines end in CRLF."""
+        host.join(end="\r\n")
+        host.expect(sight(host.send(host.guess("z"), "\r\n")))
 
 
 def _add_later(suite: Suite[Host]) -> None:
     """Those with `idle` type nothing while they wait. A client that then shows nothing has lost show.others."""
-    shown = rules.SHOW_MASK, rules.SHOW_TRIES
     idle = partial(suite.check, stage=3, optional=True, unless=(rules.SHOW_OTHERS,))
 
     @suite.check(rules.SHOW_GUESSER, stage=3)
@@ -99,43 +140,22 @@ def _add_later(suite: Suite[Host]) -> None:
             host.terminal.settle()
             host.expect(host.send(host.play(letter, name)).guesser)
 
-    @suite.check(rules.SHOW_LAST, stage=3, unless=shown)
+    @suite.check(rules.SHOW_LAST, stage=3, optional=True, unless=(rules.SHOW_MASK,))
     def winning_line(host: Host) -> None:
-        """The line that wins is followed at once by the close."""
+        """The line that wins is followed at once by the close. The whole word is shown."""
         host.join("lumber", "lumbe")
-        host.learn()
         line = host.send(host.guess("r"))
         host.server.leave()
-        host.expect(host.sights(line)[0])
+        host.expect(line.mask)
 
-    @suite.check(rules.STREAM_FRAMING, stage=3, unless=shown)
-    def split(host: Host) -> None:
-        """A line comes in pieces, which end within the mask and within the tries."""
-        host.join()
-        host.learn()
-        for letter, cut in ("k", 5), ("x", 15):
-            line = host.guess(letter)
-            host.server.trickle([line.text[:cut].encode()])
-            host.terminal.wait(lambda: False, briefly=True)
-            host.server.write(f"{line.text[cut:]}\n".encode())
-            host.expect(*host.sights(line))
-
-    @idle(rules.STREAM_FRAMING)
-    def joined(host: Host) -> None:
-        """Three lines come in one write. A screen that is redrawn need show only the last."""
-        host.join()
-        host.learn()
-        lines = [host.play("k", "Bob"), host.play("x", "Cecilia"), host.play("r", "Bob")]
-        host.server.write("".join(f"{line.text}\n" for line in lines).encode())
-        host.expect(*host.sights(lines[-1]), nudging=False)
-        if not host.terminal.redraws:
-            host.expect(*host.sights(*lines), nudging=False)
-
-    @suite.check(rules.STREAM_FRAMING, stage=3, optional=True, unless=(*shown, rules.SHOW_STATUS))
-    def crlf(host: Host) -> None:
-        """Lines end in CRLF."""
-        host.join(end="\r\n")
-        host.expect(*host.sights(host.send(host.guess("z"), "\r\n")))
+    @suite.check(rules.SHOW_LAST, stage=3, optional=True, unless=(rules.SHOW_TRIES,))
+    def losing_line(host: Host) -> None:
+        """The line that loses is followed at once by the close. Its mask or its tries are shown."""
+        host.join(tries=1)
+        host.expect(host.send(host.guess("a")).tries)
+        line = host.send(host.guess("x"))
+        host.server.leave()
+        host.expect(Sight("line", f"'{line.text}'", f"{line.mask.pattern}|{line.tries.pattern}"))
 
     @suite.check(rules.END_EXITS, stage=3)
     def after_a_win(host: Host) -> None:
@@ -150,7 +170,7 @@ def _add_later(suite: Suite[Host]) -> None:
     def after_a_loss(host: Host) -> None:
         """Another player uses the last try, and nothing is typed."""
         host.join(tries=1)
-        host.terminal.settle()
+        host.idle()
         host.send(host.play("x", "Bob"))
         host.server.leave()
         host.terminal.expect_exit()
@@ -159,6 +179,6 @@ def _add_later(suite: Suite[Host]) -> None:
     def in_mid_game(host: Host) -> None:
         """The server closes in the middle of the game, and nothing is typed."""
         host.join()
-        host.terminal.settle()
+        host.idle()
         host.server.leave()
         host.terminal.expect_exit()

@@ -1,6 +1,5 @@
 """Both sides of a judged client: its user, and a server with one game."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wirejudge import Client, Session
@@ -30,8 +29,6 @@ class Host:
         self._session, self.terminal = session, session.terminal
         self._word, self._found, self._tries = "", set[str](), 0
         self._spare = iter(_SPARE_LETTERS)
-        self._fields = ["mask", "tries"]
-        """Those that this client is known to show."""
 
     def arrive(self, name: str = USER) -> None:
         """A client may ask for the name before it connects."""
@@ -86,20 +83,14 @@ class Host:
             if not self.terminal.wait(has_come, briefly=True) and not self._session.server.gone:
                 self.terminal.type(next(self._spare), seen=False)
 
-    def expect(self, *wanted: Sight, nudging: bool = True) -> None:
-        for sight in wanted:
-            self.nudge_until(sight, 3 * (nudging and sight is wanted[0]))
-            self.terminal.expect(str(sight), sight.is_on)
+    def expect(self, sight: Sight, *, nudging: bool = True) -> None:
+        self.nudge_until(sight, 3 * nudging)
+        self.terminal.expect(str(sight), sight.is_on)
 
-    def learn(self, letter: str = "z") -> None:
-        """See which fields the client shows of a plain line. Only those are expected from here on."""
-        line = self.send(self.guess(letter))
-        self.terminal.wait(lambda: line.mask.is_on(self.terminal.lines) or line.tries.is_on(self.terminal.lines))
-        self.terminal.wait(lambda: all(each.is_on(self.terminal.lines) for each in self.sights(line)), briefly=True)
-        self._fields = [each.field for each in self.sights(line) if each.is_on(self.terminal.lines)] or self._fields
-
-    def sights(self, *lines: Line) -> Sequence[Sight]:
-        return [each for line in lines for each in (line.mask, line.tries) if each.field in self._fields]
+    def idle(self) -> None:
+        """Let the user do nothing for a while. A client may go on reading for a moment after each input."""
+        for _ in range(3):
+            self.terminal.wait(lambda: False, briefly=True)
 
     def expect_sent(self, text: str) -> None:
         """With a line end or without, and among any blank bytes."""
