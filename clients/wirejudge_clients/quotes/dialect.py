@@ -23,8 +23,13 @@ PHASES = MENU, GAME, AFTER = "menu", "game", "after"
 BASE64 = re.compile(r"(?:[A-Za-z0-9+/=]|\\[/rn]){120,}+")
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _KEYS = ("format", "framing", "connection", "replies", "quit_closes", "arguments", "characters")
-_TABLES = ("send", "then", "capture", "read", "output", "invalid")
+_TABLES = ("send", "then", "capture", "read", "output", "invalid", "type", "reply")
 _LEADS = (*ACTIONS, "right", "won", "lost", "wrong", "no_more", "error")
+_REPLIES = (*(action for action in ACTIONS if action != "guess"), "right", *OUTCOMES)
+_REPLY_VALUES = ("name", "points", "picture", "leader", "total")
+WAIT = "{wait}"
+"""In a reply: the client's next message comes here."""
+_USUAL_KEYS = {"name": ("{name}",), "guess": ("{guess}",), "more": ("more",), "next": ("next",), "quit": ("quit",)}
 _PLACEHOLDERS = {"time_limit", "scratch", "port"}
 _MOST = 50
 _JSON = re.compile(r'\s*(\{\s*"|\[\s*["{\[]|")')
@@ -78,9 +83,13 @@ class Dialect:
     read: Mapping[str, tuple[Selector, ...]]
     output: Mapping[str, tuple[str, ...]]
     invalid: tuple[Invalid, ...]
+    typed: Mapping[str, tuple[str, ...]]
+    """For judging a client: the lines that its user types for each action."""
+    replies: Mapping[str, tuple[str, ...]]
+    """For judging a client: the server's frames, by action or outcome."""
 
-    def framing(self) -> Framing:
-        sent, received = map(named, self.framings)
+    def framing(self, *, as_server: bool = False) -> Framing:
+        sent, received = map(named, self.framings[::-1] if as_server else self.framings)
         assert sent
         assert received
         return Duplex(sent(), received())
@@ -228,6 +237,14 @@ def _arguments(top: TomlTable) -> tuple[str, ...]:
     return words
 
 
+def _client_table(table: TomlTable, keys: Collection[str], values: Collection[str]) -> dict[str, tuple[str, ...]]:
+    table.only(keys)
+    for key in table:
+        for name in sorted(set(PLACEHOLDER.findall(" ".join(_some(table, key)))) - set(values)):
+            raise table.error(key, f"there is no placeholder {{{name}}} here. {suggestion(name, values)}")
+    return {key: _some(table, key) for key in table}
+
+
 def parse(text: str, path: Path) -> Dialect:
     top = parse_toml(text, path)
     top.only((*_KEYS, *_TABLES))
@@ -267,6 +284,8 @@ def parse(text: str, path: Path) -> Dialect:
         read={name: _selectors(read, name) for name in read},
         output={name: _some(output, name) for name in output},
         invalid=tuple(_invalid(table, captured) for table in top.tables("invalid")[:_MOST]),
+        typed=_USUAL_KEYS | _client_table(top.table("type"), ACTIONS, ("name", "guess", "host", "port")),
+        replies=_client_table(top.table("reply"), _REPLIES, (*_REPLY_VALUES, "wait")),
     )
 
 

@@ -9,7 +9,7 @@ from wirejudge.spec import screen_pattern
 from wirejudge.spec.event import Event, Kind
 from wirejudge.spec.transcript import Step, Verb
 from wirejudge.text import clip
-from wirejudge.wire.breach import Symptom
+from wirejudge.wire.breach import Breach, Symptom
 from wirejudge.wire.launch import Launch
 
 Test = Callable[[Sequence[str]], object]
@@ -36,13 +36,18 @@ class Terminal:
         """The client moves the cursor about, so it may skip a state that is out of date before it is drawn."""
         return self._screen.redraws
 
+    @property
+    def is_connecting(self) -> bool:
+        """A connection of the client's waits to be accepted."""
+        knocks = select.poll()
+        knocks.register(self._door, select.POLLIN)
+        return bool(knocks.poll(0))
+
     def settle(self) -> None:
         """Let the client come to rest. At its start, a program may throw away what was typed too early."""
         server, clock = self._server, self._server.clock
         if not self._has_started:
-            knocks = select.poll()
-            knocks.register(self._door, select.POLLIN)
-            clock.until(lambda: server.output.size or knocks.poll(0) or server.gone, Patience(1, START.cpu))
+            clock.until(lambda: server.output.size or self.is_connecting or server.gone, Patience(1, START.cpu))
         clock.until(server.tree.rests, Patience(0.05, 0.1 if self._has_started else 1))
         server.output.drain()
         self._has_started = True
@@ -79,6 +84,10 @@ class Terminal:
             raise self._launch.death_or(Symptom.SILENCE, message)
         self._launch.record(Event(Kind.SHOW, text=what))
 
+    def fault(self, message: str) -> Breach:
+        """For a check to raise."""
+        return self._launch.breach(Symptom.WRONG, message)
+
     def shows(self, pattern: str) -> None:
         self._launch.script.append(Step(Verb.SHOWS, text=pattern))
         self.expect(f"'{clip(pattern, 200)}'", lambda lines: screen_pattern.is_among(pattern, lines))
@@ -88,7 +97,7 @@ class Terminal:
         self._launch.script.append(Step(Verb.LACKS, text=pattern))
         self.settle()
         if screen_pattern.is_among(pattern, self.lines):
-            raise self._launch.breach(Symptom.WRONG, f"The screen should not show '{clip(pattern, 200)}', but does.")
+            raise self.fault(f"The screen should not show '{clip(pattern, 200)}', but does.")
 
     def expect_exit(self) -> None:
         """The client ends by itself, with any status. It may pause for a few seconds, so that the end can be read."""

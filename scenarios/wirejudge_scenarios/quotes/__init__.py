@@ -7,7 +7,7 @@ from typing import Any
 
 from wirejudge import Setting, Suite, python_module
 from wirejudge_clients.quotes.dialect import abridged, load
-from wirejudge_scenarios.quotes import rules
+from wirejudge_scenarios.quotes import clients, rules
 from wirejudge_scenarios.quotes.checks import add_checks
 from wirejudge_scenarios.quotes.game import Game
 from wirejudge_scenarios.quotes.model import USUAL_LIMIT, Terms
@@ -36,8 +36,10 @@ def _games(referee: Referee) -> Any:
     return st.lists(st.sampled_from([tuple(each.split()) for each in moves]), min_size=50, max_size=90)
 
 
-def _variant(settings: Mapping[str, Setting]) -> Suite[Game]:
+def _variant(settings: Mapping[str, Setting]) -> Suite[Any]:
     dialect, terms = load(str(settings["dialect"])), Terms(settings)
+    if settings["client"]:
+        return clients.suite_for(settings, dialect)
     options = ("--points", ",".join(map(str, terms.points)), "--penalty", str(terms.penalty), "--goal", str(terms.goal))
     made: Suite[Game] = Suite(
         name="quotes",
@@ -65,4 +67,4 @@ def _variant(settings: Mapping[str, Setting]) -> Suite[Game]:
     return made
 
 
-suite = _variant({"dialect": "", **_TERMS})
+suite = _variant({"dialect": "", **_TERMS, "client": False})
