@@ -3,20 +3,23 @@
 import contextlib
 import os
 import shutil
-from collections.abc import Iterator, Mapping
+import sys
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from wirejudge.adapter.transcripts import transcript_check
 from wirejudge.cli import options, screen
 from wirejudge.errors import UsageError
 from wirejudge.grading.assignment import job_for
 from wirejudge.reports import formats, github, terminal
 from wirejudge.results import CheckResult, Result, Verdict
+from wirejudge.run import selection
 from wirejudge.run.archive import OUT
-from wirejudge.run.job import COMMAND_VARIABLE, choose_seed, deadline_in, read_transcripts
+from wirejudge.run.job import COMMAND_VARIABLE, Job, choose_seed, deadline_in, read_transcripts
 from wirejudge.run.schedule import interim, judge
 from wirejudge.run.workers import interrupt_on_signals
 from wirejudge.text import printable
@@ -24,13 +27,18 @@ from wirejudge.text import printable
 
 def check(
     context: typer.Context,
-    transcripts: Annotated[
-        list[Path] | None, typer.Argument(metavar="TRANSCRIPT", help="Play just these files.")
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[FILE|ID]...", help="Play just these transcripts, or these rules or checks."),
     ] = None,
     server_cmd: Annotated[
         str | None, typer.Option(metavar="CMD", help=f"The command that starts the server, if not ${COMMAND_VARIABLE}.")
     ] = None,
     client_cmd: options.ClientCommand = None,
+    attach: Annotated[
+        str | None, typer.Option(metavar="[HOST:]PORT", help="Play one game on a server that is running already.")
+    ] = None,
+    step: Annotated[bool, typer.Option("--step", help="With --attach: wait for Enter before each step.")] = False,
     protocol: options.Protocol = None,
     assignment: options.AssignmentFile = None,
     submission: Annotated[
@@ -62,15 +70,25 @@ def check(
     with _reporting_errors(reports, protocol):
         if not assignment and (submission or isolation):
             raise UsageError("--submission and --isolation need an --assignment.")
-        if server_cmd is None and client_cmd is None and not assignment:
+        if attach is None and step:
+            raise UsageError("--step needs --attach.")
+        if attach is not None and (server_cmd or client_cmd or server_port or fuzz or seed or reports):
+            raise UsageError("--attach starts nothing and gives no grade, so it takes no command, search or report.")
+        protocol = protocol or selection.protocol_in(names or ())
+        if attach is not None:
+            server_cmd = "attached"
+        elif server_cmd is None and client_cmd is None and not assignment:
             server_cmd = os.environ.get(COMMAND_VARIABLE) or None
         plan = options.assignment_from(
             assignment, server_cmd, protocol, settings, timeout_scale, server_port, isolation, client_cmd
         )
         job = replace(job_for(plan), jobs=jobs, alone=alone, out=str(out), deadline=deadline_in(deadline))
         job = replace(job, seed=choose_seed(seed, fuzz), fuzz=fuzz)
-        if transcripts:
-            job = replace(job, transcripts=read_transcripts(transcripts), only_transcripts=True)
+        job = _narrowed(job, names) if names else job
+        if attach is not None:
+            from wirejudge.cli.attach import play_attached
+
+            sys.exit(play_attached(job, attach, stepping=step))
         if fuzz:
             screen.show([(f"Fuzzing for {fuzz:g} s after the scored checks, with --seed {job.seed}.", "")], stderr=True)
         interrupt_on_signals()
@@ -92,6 +110,18 @@ def check(
     screen.show(lines + [(annotation, "") for annotation in github.publish(result)])
     formats.write(reports, result)
     raise typer.Exit(result.exit_status)
+
+
+def _narrowed(job: Job, names: Sequence[str]) -> Job:
+    ids = [name for name in names if selection.is_id(job, name)]
+    paths = [name for name in names if name not in ids]
+    for name in paths:
+        selection.refuse_near_miss(job, name)
+    files = read_transcripts(map(selection.file_in, paths))
+    if not ids:
+        return replace(job, transcripts=files, only_transcripts=True)
+    ids += (transcript_check(job.suite, file).id for file in files)
+    return selection.selecting(replace(job, transcripts=(*job.transcripts, *files)), ids)
 
 
 @contextlib.contextmanager

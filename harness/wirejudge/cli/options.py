@@ -1,5 +1,6 @@
 """Options that several commands have, and the assignment that they add up to."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -22,6 +23,13 @@ Settings = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE
 TimeoutScale = Annotated[float | None, typer.Option(metavar="FACTOR", help="Multiply every deadline.")]
 ServerPort = Annotated[int | None, typer.Option(metavar="PORT", help="Connect to this fixed or forwarded port.")]
 Isolation = Annotated[str | None, typer.Option(metavar="LEVEL", help=f"One of: {', '.join(_LEVELS)}.")]
+
+
+def parse_address(text: str) -> tuple[str, int]:
+    found = re.fullmatch(r"(?:(\S+):)?([0-9]{1,5})", text)
+    if not found or not 0 < int(found[2]) < 65536:
+        raise UsageError(f"'{text}' is no address. Give PORT or HOST:PORT, with a port from 1 to 65535.")
+    return (found[1] or "localhost").strip("[]"), int(found[2])
 
 
 def suite_from(protocol: str | None, settings: list[str] | None) -> Suite[Any]:

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import re
 import shlex
 from dataclasses import replace
 from importlib.metadata import entry_points
@@ -11,7 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
-from wirejudge.cli.options import ServerPort, Settings
+from wirejudge.cli.options import ServerPort, Settings, parse_address
 from wirejudge.cli.screen import show
 from wirejudge.errors import UsageError
 from wirejudge.files import write_atomically
@@ -20,13 +19,6 @@ from wirejudge.run.registry import find_suite, suite_with
 from wirejudge.spec.suite import Suite
 from wirejudge.text import count, printable, read_saved, suggestion
 from wirejudge.wire.sessions import Sessions, program_of
-
-
-def _address(text: str) -> tuple[tuple[str, ...], int]:
-    found = re.fullmatch(r"(?:(\S+):)?([0-9]{1,5})", text)
-    if not found or not 0 < int(found[2]) < 65536:
-        raise UsageError(f"'{text}' is no address. Give PORT or HOST:PORT, with a port from 1 to 65535.")
-    return ((found[1] or "localhost").strip("[]"),), int(found[2])
 
 
 def _arguments(suite: Suite[Any], text: str) -> tuple[str, ...]:
@@ -109,7 +101,8 @@ def play(
         with contextlib.ExitStack() as held:
             server = None
             if server_cmd is None:
-                hosts, port = _address(address or "")
+                host, port = parse_address(address or "")
+                hosts: tuple[str, ...] = (host,)
             else:
                 values = values or suite.play_args or tuple(suite.parameters.values())
                 program = replace(program_of(suite, server_cmd), server_port=server_port)

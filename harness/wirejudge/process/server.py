@@ -10,6 +10,7 @@ import termios
 import time
 import tty
 from collections.abc import Mapping, Sequence
+from typing import Protocol
 
 from wirejudge.errors import UsageError
 from wirejudge.process import platform
@@ -37,6 +38,18 @@ def _take_terminal() -> None:
 
 class CannotRun(UsageError):
     """The command itself could not be started."""
+
+
+class Attendant(Protocol):
+    """The user of a server that they started themselves."""
+
+    def tell(self, text: str) -> None: ...
+
+    def announce(self, step: str) -> None:
+        """A step of a transcript is about to be taken."""
+
+    def gives_up(self, awaited: str, began: float) -> str | None:
+        """Asked again and again once a wait has run out. Returns the reason to stop waiting, if there is one."""
 
 
 class _Piped:
@@ -94,8 +107,8 @@ class _Piped:
 class Server:
     """A process in a session of its own, with all that it starts."""
 
-    is_ours = True
-    """We started it, so we see its output and its exit."""
+    attendant: Attendant | None = None
+    """There is one if it was the user who started it. Then we see neither its output nor its exit."""
     keyboard: OnTerminal | None = None
     """For an `interactive` program, its terminal."""
 

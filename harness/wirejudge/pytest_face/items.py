@@ -13,7 +13,7 @@ from wirejudge.pytest_face.run import Run
 from wirejudge.reports import failure
 from wirejudge.results import Verdict
 from wirejudge.run.job import read_transcripts
-from wirejudge.run.schedule import checks_of
+from wirejudge.run.schedule import checks_of, counted
 from wirejudge.spec.suite import Check
 
 
@@ -22,6 +22,7 @@ class CheckItem(pytest.Item):
         super().__init__(**arguments)
         self.run, self.check = run, check
         self.add_marker("wirejudge")
+        self.extra_keyword_matches.add(self.nodeid)
 
     def runtest(self) -> None:
         job = self.run.job
@@ -44,7 +45,7 @@ class SuiteCollector(pytest.Collector):
         self._run = run
 
     def collect(self) -> Iterator[CheckItem]:
-        for check in checks_of(replace(self._run.job, transcripts=())):
+        for check in counted(self._run.job, checks_of(replace(self._run.job, transcripts=()))):
             yield CheckItem.from_parent(self, name=check.id, run=self._run, check=check)
 
 

@@ -20,6 +20,7 @@ from wirejudge.pytest_face.items import CheckItem, SuiteCollector, TranscriptCol
 from wirejudge.pytest_face.run import Run
 from wirejudge.reports import failure, formats, github, terminal
 from wirejudge.results import Result
+from wirejudge.run import selection
 from wirejudge.run.job import COMMAND_VARIABLE, Job, choose_seed, client_settings, deadline_in, parse_settings
 from wirejudge.run.registry import find_suite, protocols, suite_with
 from wirejudge.run.schedule import interim
@@ -61,9 +62,13 @@ class Judging:
         self._is_worker = hasattr(config, "workerinput")
         self._results: list[Result] = []
         self._sessions: Sessions | None = None
-        names = [option.wj_protocol] if self._has_server or option.wj_protocol else protocols()
+        given = config.args if self._has_paths else []
+        protocol = option.wj_protocol or (selection.protocol_in(given) if self._has_server else None)
+        names = [protocol] if self._has_server or protocol else protocols()
         try:
             jobs = [_job(option, name, server) for name in names]
+            self._ids = {job.suite.name: [each for each in given if selection.is_id(job, each)] for job in jobs}
+            jobs = [selection.selecting(job, ids) if (ids := self._ids[job.suite.name]) else job for job in jobs]
             self._reports = formats.requested(lambda name: getattr(option, f"wj_{name}"))
         except UsageError as error:
             raise pytest.UsageError(str(error)) from None
@@ -92,6 +97,8 @@ class Judging:
     def pytest_collection(self) -> Generator[None, object, object]:
         if self._has_server and not self._has_paths:
             self._config.args = []
+        paths = [each for each in self._config.args if not any(each in ids for ids in self._ids.values())]
+        self._config.args = [str(selection.file_in(each)) if each.startswith("transcript/") else each for each in paths]
         return (yield)
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
@@ -109,13 +116,14 @@ class Judging:
     ) -> Generator[None, object, object]:
         nothing_else = self._has_server and not items and not session.testsfailed
         with_suite = not self._has_paths or self._config.option.wj_suite or nothing_else
-        for run in self._runs if with_suite else ():
+        collected = [run for run in self._runs if self._ids[run.job.suite.name]] or self._runs * bool(with_suite)
+        for run in collected:
             name = run.job.suite.name
             items += session.genitems(SuiteCollector.from_parent(session, name=name, nodeid=name, run=run))
         outcome = yield
         for run in self._runs:
             selected = frozenset(item.check.id for item in items if isinstance(item, CheckItem) and item.run is run)
-            run.job = replace(run.job, selected=selected, only_transcripts=not with_suite)
+            run.job = replace(run.job, selected=selected, only_transcripts=run not in collected)
         return outcome
 
     @pytest.hookimpl(wrapper=True)

@@ -43,11 +43,11 @@ def table(result: Result, width: int) -> Iterator[Line]:
         row = f"{rule.verdict.upper():7} {rule.id:{id_width}} {earned:>5}  {failure.remark(rule) or rule.title}"
         yield row if len(row) <= max(width, 60) else row[: max(width, 60) - 3] + "...", COLOURS[rule.verdict]
     if len(rules) < len(result.rules):
-        reasons = set(failure.untestable(result).values())
+        reasons, judged = set(failure.untestable(result).values()), {rule.id for rule in rules}
         for check in result.checks:
             if check.verdict is Verdict.SKIPPED and check.note not in reasons:
                 yield f"SKIPPED {check.id}: {check.note}", ""
-            elif check.verdict is Verdict.PASS and not check.rule and not reasons:
+            elif check.verdict is Verdict.PASS and check.rule not in judged and not reasons:
                 yield f"PASS    {check.id}", "green"
     yield from ((line, "") for line in failure.untestable_lines(result))
     yield "", ""

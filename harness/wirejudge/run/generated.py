@@ -23,6 +23,7 @@ from wirejudge.wire.play import Play
 from wirejudge.wire.sessions import NoStart
 
 SHORT_SEARCH = 6
+LIVE = "fuzz/live"
 
 
 def _play(suite: Suite[Any], plan: Plan, play: Play | Dialogue) -> None:
@@ -122,4 +123,4 @@ def live_check(seed: int, seconds: float | None) -> Check:
                 break
         trial.note = f"The live search played {count(games, 'game')}, with seed {seed}."
 
-    return Check("fuzz/live", "New generated games.", None, run, LAST_STAGE + 1, scored=False)
+    return Check(LIVE, "New generated games.", None, run, LAST_STAGE + 1, scored=False)

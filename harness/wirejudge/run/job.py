@@ -49,6 +49,8 @@ class Job:
     """The folder for transcripts of failures, if they are to be saved."""
     selected: frozenset[str] | None = None
     """The ids of the checks that count, or None for all."""
+    rules: frozenset[str] = frozenset()
+    """The ids of rules that were asked for. Any check's game may break one, so the others are played too."""
 
     def __post_init__(self) -> None:
         if not 0 < self.timeout_scale <= 1000:

@@ -47,7 +47,7 @@ def _to_run(job: Job, checks: Sequence[Check]) -> list[Check]:
     """The checks that count, and the earlier stages, whose findings they rely on."""
     wanted = counted(job, checks)
     last = max((check.stage for check in wanted), default=-1)
-    return [check for check in checks if check in wanted or (check.stage < last and check.scored)]
+    return [check for check in checks if check in wanted or (check.scored and (check.stage < last or job.rules))]
 
 
 def judge(
@@ -81,12 +81,20 @@ def judge(
             on_stage(results[-len(stage) :])
             if on_interim:
                 on_interim(interim(job, results))
+            if _is_answered(job, to_run, results):
+                break
     finally:
         workers.stop()
     notes, seconds = _notes(workers.habits, results, job.suite.subject), round(time.monotonic() - began, 3)
     return replace(
         summarise(job, checks, results), notes=notes, seconds=seconds, judge_seconds=round(workers.seconds, 3)
     )
+
+
+def _is_answered(job: Job, checks: Sequence[Check], results: Sequence[CheckResult]) -> bool:
+    """The rules that were asked for are all broken, and only other rules' checks are left."""
+    broken = {finding.rule for result in results for finding in result.findings}
+    return bool(job.rules) and job.rules <= broken and not counted(job, checks[len(results) :])
 
 
 def _progress(on_progress: Callable[[int, int], None], before: int, total: int, done: int) -> None:

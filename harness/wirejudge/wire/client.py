@@ -105,7 +105,7 @@ class Client:
     def _next(self, wanted: str, fits: Callable[[str], bool] = lambda m: False, others: Sequence[str] = ()) -> str:
         """An unasked message is passed over unless it `fits`. `others` have come instead of what is wanted."""
         self._passed_over.clear()
-        reason = self._wait_for_news(fits)
+        reason = self._wait_for_news(wanted, fits)
         if not self.connection.inbox:
             raise self.absence(wanted, reason, others or list(self._passed_over))
         return self._accept()
@@ -130,23 +130,26 @@ class Client:
             self._ignored += 1
             self._passed_over.append(self._accept(shown=self._ignored < SKIP_LIMIT))
 
-    def _wait_for_news(self, fits: Callable[[str], bool] = lambda message: False) -> str | None:
+    def _wait_for_news(self, wanted: str, fits: Callable[[str], bool] = lambda message: False) -> str | None:
         def has_news() -> bool:
             self.drop_unasked(fits)
             return self.connection.has_news
 
         if has_news() or not (
-            reason := self.wait_while_growing(has_news, lambda: len(self.connection.framing.pending))
+            reason := self.wait_while_growing(has_news, lambda: len(self.connection.framing.pending), wanted)
         ):
             return None
         self.connection.salvage()
         return None if has_news() else reason
 
-    def wait_while_growing(self, done: Callable[[], object], size: Callable[[], int]) -> str | None:
+    def wait_while_growing(self, done: Callable[[], object], size: Callable[[], int], wanted: str) -> str | None:
         """A long message may take a slow writer several waits."""
         for _ in range(_MORE_WAITS):
             before = size()
-            if not (reason := self.session.wait(done)) or size() < before + _GROWTH:
+            if (
+                not (reason := self.session.wait(done, awaited=f"{self.name} to get {wanted}"))
+                or size() < before + _GROWTH
+            ):
                 break
         return reason
 
@@ -225,7 +228,7 @@ class Client:
     def receive_or_close(self) -> str | None:
         """The next message, or None when the server closes the connection instead."""
         connection = self.connection
-        if reason := self._wait_for_news():
+        if reason := self._wait_for_news("disconnected"):
             if not connection.framing.pending:
                 message = f"{self.name}'s connection should now be closed, but is still open: {reason}."
                 raise self.session.breach(Symptom.LINGERS, message)

@@ -20,7 +20,10 @@ def find(client: Client, expected: str) -> None:
             looked += 1
         return False
 
-    reason = session.wait(lambda: is_there() or connection.ended or connection.garbage or looked == SKIP_LIMIT)
+    reason = session.wait(
+        lambda: is_there() or connection.ended or connection.garbage or looked == SKIP_LIMIT,
+        awaited=f"{client.name} to get {client.awaited(expected)}",
+    )
     if is_there():
         connection.inbox.appendleft(connection.inbox[looked])
         del connection.inbox[looked + 1]
@@ -43,7 +46,9 @@ def read(client: Client, size: int, expected: str | None) -> bytes:
     """Take that many bytes, whatever lines they hold, and compare them if `expected` is given."""
     connection = client.connection
     with connection.unframed(client.session.suite.framing()) as raw:
-        reason = client.wait_while_growing(lambda: len(raw) >= size or connection.ended, lambda: len(raw))
+        reason = client.wait_while_growing(
+            lambda: len(raw) >= size or connection.ended, lambda: len(raw), count(size, "byte")
+        )
         came = from_wire(bytes(raw[:size]))
         is_short = len(raw) < size
         del raw[:size]

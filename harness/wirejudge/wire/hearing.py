@@ -3,6 +3,7 @@
 import time
 from dataclasses import replace
 
+from wirejudge.errors import Untestable
 from wirejudge.oracle import symptoms
 from wirejudge.oracle.checked_model import mistake_in
 from wirejudge.oracle.refereeing import RefereeMonitor
@@ -108,11 +109,13 @@ class Hearing:
                 all(hopeless) if awaited else session.server.gone
             )
 
+        if session.server.attendant and expected.rule and not expected.clients:
+            raise Untestable(f"From here on the game needs {expected.what}, which only --server-cmd lets us see.")
         if not expected.idle:
             session.server.clock.settle()
             stirred()
         else:
-            reason = session.wait(stirred, self._patience(expected))
+            reason = session.wait(stirred, self._patience(expected), expected.what if expected.rule else "")
         if client := self._with_news(expected):
             self.hear_output()
             self._read(client)

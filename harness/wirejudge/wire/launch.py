@@ -65,11 +65,20 @@ class Launch:
             whole, _, self._unlogged = (self._unlogged + data).rpartition(b"\n")
             self.events += [Event(Kind.OUTPUT, text=line) for line in log_lines(whole)]
 
-    def wait(self, done: Callable[[], object], patience: Patience = REPLY) -> str | None:
-        """Wait until `done()`, and return None; or give up, and return why."""
-        patience = self.server.clock.deadlines.get(patience, patience)
+    def wait(self, done: Callable[[], object], patience: Patience = REPLY, awaited: str = "") -> str | None:
+        """Wait until `done()`, and return None; or give up, and return why.
+
+        `awaited` names something that must come. A user who started the server decides how long to wait for that.
+        """
+        clock, attendant, began = self.server.clock, self.server.attendant, time.monotonic()
+        if attendant and awaited:
+            while clock.until(done, clock.unhurried(MOMENT)):
+                if reason := attendant.gives_up(awaited, began):
+                    return reason
+            return None
+        patience = clock.deadlines.get(patience, patience)
         more = self._connections / 4 if patience.renewals else 0  # a slow writer serves them all in turn
-        return self.server.clock.until(done, Patience(patience.idle, patience.cpu, patience.renewals + more))
+        return clock.until(done, Patience(patience.idle, patience.cpu, patience.renewals + more))
 
     def pause(self, seconds: float) -> None:
         """Let time pass by the clock, for a timer of the server's. Its output and connections are still drained."""

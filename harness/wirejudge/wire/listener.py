@@ -140,7 +140,7 @@ class Listener:
                 return True
             return time.monotonic() - began > MOMENT.idle and self._has_news()
 
-        reason = self._session.wait(stirred, patience)
+        reason = self._session.wait(stirred, patience, self._awaited(client) if patience is REPLY else "")
         if connection.inbox:
             # Time in which the server waited for a core says nothing about it.
             own = _UNSAMPLED + 2 * self._session.server.clock.rested
@@ -149,6 +149,11 @@ class Listener:
             self._session.wait(lambda: connection.has_news or self._due_at_start(client), self._brief)
             self._finish_line(client, "nothing more came")
         return None if self._has_news() else reason
+
+    def _awaited(self, client: Client) -> str:
+        """In words, which only a user who has started the server is told."""
+        due = self.monitor.expected(client.name) if self._session.server.attendant else ()
+        return f"{client.name} to get '{due[0]}'" if due else f"{client.name}'s next message, or the close"
 
     def _hope(self, ending: bool) -> None:
         """What a known fault may withhold is not waited for in full, and not at all once it has stayed away twice."""

@@ -62,6 +62,8 @@ class Replay:
         return last is not None and not session.suite.patterns.compare(pattern, last, {**session.captures})
 
     def take(self, step: Step) -> None:
+        if attendant := self._session.server.attendant:
+            attendant.announce(str(step))
         try:
             if step.verb is Verb.PLAYS:
                 self._perform(shlex.split(step.text))

@@ -87,7 +87,13 @@ class Session(Launch):
         self.script.append(Step(Verb.CONNECT, (label,)))
         accepted = self._accept(self.address.door) if self.address.door else None
         self.events.append(Event(Kind.CONNECT, name))
-        connection = Connection(self.address, self.server.clock, self.suite, accepted)
+        try:
+            connection = Connection(self.address, self.server.clock, self.suite, accepted)
+        except ConnectionError as error:
+            if self.server.attendant and not self.clients:
+                where = f"port {self.address.port} of {self.address.hosts[0]}"
+                raise UsageError(f"Nothing is listening on {where}: {error}. Start the server first.") from None
+            raise
         self.clients.append(Client(self, name, label, connection))
         self._connections += 1
         return self.clients[-1]
@@ -99,8 +105,16 @@ class Session(Launch):
             why = f": {error}" if str(error) else ""
             raise self.death_or(Symptom.REFUSED, f"The {self.suite.subject} never connected{why}.") from None
 
+    def _skips(self, verb: Verb) -> bool:
+        """Note a step about the process, which cannot be taken if that is not ours."""
+        self.script.append(Step(verb))
+        if self.server.attendant:
+            self.server.attendant.tell(f"Skipped '{verb.value}': wirejudge sees only a process that it has started.")
+        return self.server.attendant is not None
+
     def expect_printed_port(self) -> None:
-        self.script.append(Step(Verb.PRINTS_PORT))
+        if self._skips(Verb.PRINTS_PORT):
+            return
         # Without this wait it would depend on timing whether a server that dies at once was seen to listen.
         if not self.clients and not self.wait(lambda: self.server.gone, self.server.clock.unhurried(MOMENT)):
             raise self.breach(Symptom.DIED, f"The server {self.server.ending()} before any client had connected.")
@@ -110,7 +124,8 @@ class Session(Launch):
 
     def expect_exit(self, *, any_status: bool = False, patience: Patience = REPLY) -> None:
         """The server exits by itself, with status 0 unless any will do, and leaves no process behind."""
-        self.script.append(Step(Verb.EXIT))
+        if self._skips(Verb.EXIT):
+            return
         server, subject = self.server, self.suite.subject
         if self._fixed_port is not False:  # if we answer its close with ours, TCP reserves its port for a minute
             self.wait(lambda: server.gone, REPLY.times(0.5) if self._fixed_port else replace(REPLY, idle=0.05))

@@ -6,7 +6,7 @@ from tests.judging import ONE_GUESS
 from wirejudge.errors import UsageError
 from wirejudge.run.registry import find_suite
 from wirejudge.spec.quoting import quote, unquote
-from wirejudge.spec.transcript import Step, Verb, parse, write
+from wirejudge.spec.transcript import AT_TERMINAL, Step, Verb, parse, write
 from wirejudge.text import decode_saved, from_wire
 
 EVERY_STEP = r"""args: 'two words' 4
@@ -43,7 +43,11 @@ def read(text):
 
 def test_every_step_is_written_as_it_is_read():
     transcript = read(EVERY_STEP)
-    assert {step.verb for step in transcript.steps} == set(Verb) - {Verb.CHECK, Verb.READ}  # tested elsewhere
+    assert {step.verb for step in transcript.steps} == set(Verb) - {
+        Verb.CHECK,
+        Verb.READ,
+        *AT_TERMINAL,
+    }  # tested elsewhere
     assert write(transcript.args, transcript.steps) == EVERY_STEP
 
 
