@@ -14,6 +14,10 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+import typer
+
+from wirejudge import plugin
+from wirejudge.cli.main import app
 from wirejudge.run.job import parse_settings
 from wirejudge.run.registry import find_suite, suite_with
 
@@ -35,6 +39,36 @@ def rules(protocol: str, *settings: str) -> str:
 
 def source_rules(protocol: str) -> str:
     return table(("Rule", "Holds when"), [(f"`{rule.id}`", rule.title) for rule in find_suite(protocol).source_rules])
+
+
+def commands() -> dict[str, Any]:
+    group: Any = typer.main.get_command(app())
+    return dict(group.commands)
+
+
+def options(command: str) -> str:
+    def spelt(option: Any) -> str:
+        name = option.opts[0] if option.param_type_name == "option" else ""
+        return f"`{f'{name} {option.metavar or str()}'.strip()}`"
+
+    return table(("Option", "Meaning"), [(spelt(each), each.help) for each in commands()[command].params if each.help])
+
+
+def pytest_options() -> str:
+    rows = []
+
+    class Parser:
+        def getgroup(self, *names: str) -> "Parser":
+            return self
+
+        def addoption(self, name: str, *, help: str, metavar: str = "", **others: object) -> None:
+            rows.append((f"`{f'{name} {metavar}'.strip()}`", f"{help[0].upper()}{help[1:]}."))
+
+        def addini(self, *arguments: object, **others: object) -> None:
+            pass
+
+    plugin.pytest_addoption(Parser())
+    return table(("Option", "Meaning"), rows)
 
 
 def file(path: str, language: str = "") -> str:
@@ -77,6 +111,8 @@ def correct_servers() -> str:
 GENERATORS: dict[str, Callable[..., str]] = {
     "rules": rules,
     "source_rules": source_rules,
+    "options": options,
+    "pytest_options": pytest_options,
     "file": file,
     "faulty_servers": faulty_servers,
     "correct_servers": correct_servers,

@@ -52,9 +52,19 @@ def test_a_part_without_an_end_is_refused():
 
 
 @each_page
-def test_links_lead_to_files(page):
-    for target in re.findall(r"\]\((?!\w+:)([^)#]+)", read(page)):
-        assert (page.parent / target).exists(), target
+def test_links_lead_to_files_and_headings(page):
+    for name, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", read(page)):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        headings = re.findall(r"^#+ (.*)", read(target), re.MULTILINE) if anchor else [""]
+        assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings], (name, anchor)
+
+
+def test_every_command_with_options_of_its_own_has_their_table():
+    manual = "".join(map(read, generate.pages()))
+    for name, command in generate.commands().items():
+        if sum(bool(option.help) for option in command.params) > 1:
+            assert f"<!-- generated: options {name} -->" in manual, name
 
 
 def test_the_readme_lists_every_page():

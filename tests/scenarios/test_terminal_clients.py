@@ -14,7 +14,7 @@ ZOO, QUOTES = Path(__file__).parents[1] / "zoo" / "terminal", Path(__file__).par
 CLIENT = {"client": True}
 WHOLE = bool(os.environ.get("WIREJUDGE_WHOLE_ZOO"))
 RULES = [(game, rule.id) for game in ("hangman", "quotes") for rule in suite_with(game, CLIENT).rules]
-ALWAYS_WHOLE = {"show.others", "send.lines", "survive.lost"}
+ALWAYS_WHOLE = {"show.others"}
 
 
 def client(game, kind):
@@ -44,16 +44,21 @@ def test_each_rule_has_a_client_that_breaks_it(game, rule):
 @pytest.mark.parametrize(
     ("game", "command", "settings"),
     [
-        ("hangman", None, {}),
         ("hangman", client("hangman", "full-screen"), {}),
-        ("quotes", None, {}),
         ("quotes", python_command(QUOTES / "each_request_client.py"), {"dialect": str(QUOTES / "each_request.toml")}),
     ],
-    ids=["our hangman", "full screen", "our quotes", "another dialect"],
+    ids=["full screen", "another dialect"],
 )
 def test_a_correct_client_gets_full_marks(game, command, settings):
-    result = judge(command or shlex.join(suite_with(game, CLIENT).reference), game, settings=CLIENT | settings)
+    result = judge(command, game, settings=CLIENT | settings)
     assert (result.faults(), result.score) == ([], result.max_score)
+
+
+@pytest.mark.parametrize(("game", "rule"), [("hangman", "show.others"), ("quotes", "show.result")])
+def test_our_own_client_passes(game, rule):
+    command = shlex.join(suite_with(game, CLIENT).reference)
+    result = judge(command, game, settings=CLIENT) if WHOLE else judge_checks(game, command, rule)
+    assert {check.verdict for check in result.checks} == {"pass"}
 
 
 @pytest.mark.parametrize(
@@ -72,23 +77,31 @@ def test_a_broken_client_gets_a_diagnosis_and_leaves_no_process(tmp_path, comman
     assert processes_in(tmp_path) == []
 
 
-def test_a_class_of_clients_goes_to_a_sheet(tmp_path):
+@pytest.fixture
+def course(tmp_path):
+    """A protocol's folder that judges a client with transcripts."""
+    (folder := tmp_path / "game").mkdir()
+    (folder / "protocol.toml").write_text('judges = "client"\n[[rule]]\nid = "a"\npoints = 3\n[[rule]]\nid = "echo"\n')
+    start = "user types Ann\nServer < Ann\nServer > -oo- 12\n"
+    end = "screen shows (_oo_|-oo-) 12\nscreen lacks 13\nServer leaves\nclient exits\n"
+    (folder / "a.transcript").write_text(f"rule: a\nscreen shows name\n{start}{end}")
+    (folder / "echo.transcript").write_text(f"rule: echo\n{start}screen shows Ann\n")
+    return tmp_path
+
+
+def test_what_was_typed_does_not_count_as_shown(course):
+    done = run_pytest(course, "--protocol=game", "--client-cmd", client("hangman", "plain"))
+    assert "1 failed, 1 passed" in done.stdout
+    assert "The screen should now show 'Ann'" in done.stdout
+
+
+@pytest.mark.parametrize("isolation", ["auto", *["user"] * (os.geteuid() == 0)])
+def test_a_class_of_clients_goes_to_a_sheet(course, isolation):
     def submission(kind):
         return {"c.py": f"import sys\nsys.argv.insert(1, {kind!r})\n".encode() + (ZOO / "hangman.py").read_bytes()}
 
-    write_class(tmp_path / "class", {"1": submission("plain"), "2": submission("send.name")})
-    (tmp_path / "a.toml").write_text('run = "python3 -S c.py"\nfiles = ["c.py"]\n[settings]\nclient = true\n')
-    done = run_cli(tmp_path, "grade", "class", "--assignment", "a.toml", "--out", "out")
-    assert outcomes(tmp_path / "out") == {"1": ("32", "graded"), "2": ("29", "graded")}, done.stdout + done.stderr
-    assert "user types" in (tmp_path / "out" / "students" / "2.html").read_text()
-
-
-def test_a_folder_judges_its_client_with_transcripts(tmp_path):
-    (tmp_path / "protocol.toml").write_text('judges = "client"\n[[rule]]\nid = "a"\n[[rule]]\nid = "echo"\n')
-    start = "user types Ann\nServer < Ann\nServer > -oo- 12\n"
-    end = "screen shows (_oo_|-oo-) 12\nscreen lacks 13\nServer leaves\nclient exits\n"
-    (tmp_path / "a.transcript").write_text(f"rule: a\nscreen shows name\n{start}{end}")
-    (tmp_path / "echo.transcript").write_text(f"rule: echo\n{start}screen shows Ann\n")
-    done = run_pytest(tmp_path, "--protocol=.", "--client-cmd", client("hangman", "plain"))
-    assert "1 failed, 1 passed" in done.stdout
-    assert "The screen should now show 'Ann'" in done.stdout
+    write_class(course / "class", {"1": submission("plain"), "2": submission("send.name")})
+    (course / "a.toml").write_text('protocol = "game"\nrun = "python3 -S c.py"\nfiles = ["c.py"]\n')
+    done = run_cli(course, "grade", "class", "--assignment", "a.toml", "--out", "out", "--isolation", isolation)
+    assert outcomes(course / "out") == {"1": ("3", "graded"), "2": ("0", "graded")}, done.stdout + done.stderr
+    assert "user types" in (course / "out" / "students" / "2.html").read_text()

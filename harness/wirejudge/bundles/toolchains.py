@@ -1,4 +1,4 @@
-"""The programs that an assignment's commands name, as far as that can be told from their words."""
+"""Finding the programs that an assignment needs, by looking for their names in its commands."""
 
 import re
 

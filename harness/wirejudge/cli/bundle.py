@@ -15,7 +15,7 @@ def bundle(
         Path | None, typer.Option(metavar="PATH", help="The folder, or Gradescope's zip, if not wirejudge-PLATFORM.")
     ] = None,
 ) -> None:
-    """For staff: write the files with which a platform judges an assignment."""
+    """Write the files with which a platform judges students."""
     from wirejudge.bundles.platforms import make
 
     for line in make(platform.lower(), assignment, out):

@@ -29,7 +29,9 @@ def check(
     context: typer.Context,
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[FILE|ID]...", help="Play just these transcripts, or these rules or checks."),
+        typer.Argument(
+            metavar="[FILE|ID]...", help="Play just these transcripts, or the rules or checks with these ids."
+        ),
     ] = None,
     server_cmd: Annotated[
         str | None, typer.Option(metavar="CMD", help=f"The command that starts the server, if not ${COMMAND_VARIABLE}.")
@@ -48,13 +50,20 @@ def check(
     server_port: options.ServerPort = None,
     settings: options.Settings = None,
     timeout_scale: options.TimeoutScale = None,
-    jobs: Annotated[int | None, typer.Option(metavar="N", help="How many checks may overlap.")] = None,
-    alone: Annotated[bool, typer.Option("--alone", help="Give every check a launch of its own.")] = False,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", help="How many launches may overlap. Default: 6, or 3 on one core.")
+    ] = None,
+    alone: Annotated[
+        bool, typer.Option("--alone", help="Give every check a launch of its own, which is slower.")
+    ] = False,
     fuzz: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="Also search for faults with new games. Costs no points.")
     ] = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="The seed of that search.")] = None,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where transcripts of failures go.")] = OUT,
+    out: Annotated[
+        Path,
+        typer.Option(metavar="DIR", help="Where transcripts of failures go, if not wirejudge-out.", show_default=False),
+    ] = OUT,
     json: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the result as JSON.")] = None,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a report for a browser.")] = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the result as JUnit XML.")] = None,

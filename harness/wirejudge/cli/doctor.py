@@ -10,7 +10,7 @@ from wirejudge.text import printable
 
 
 def doctor(assignment: options.AssignmentFile = None) -> None:
-    """Say what works on this machine, and what to do about the rest. Exits 0 if judging works, or else 2."""
+    """Say what works on this machine, and how to mend the rest. Exits 0 if judging works, or else 2."""
     from wirejudge.doctor import Health, diagnose
     from wirejudge.grading.assignment_file import load
 

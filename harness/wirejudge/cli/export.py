@@ -36,7 +36,7 @@ def export(
     feedback_column: Annotated[str | None, typer.Option(metavar="NAME", help="Moodle: where feedback goes.")] = None,
     worksheet: Annotated[Path | None, typer.Option(metavar="FILE", help="Moodle: the grading worksheet.")] = None,
 ) -> None:
-    """Write the file that a platform imports grades from, and say what it will change and who is unmatched."""
+    """Write grades in a form that a platform imports. It says what that will change, and who is unmatched."""
     from wirejudge.grading.exports import aplus, canvas, moodle
     from wirejudge.grading.exports.graded import Ledger, read_grades
 

@@ -83,7 +83,7 @@ def init(
         str | None, typer.Option(metavar="NAME", help="Its messages, such as lines, crlf, resp, http, irc or json.")
     ] = None,
 ) -> None:
-    """Write a commented assignment file, or start the folder of a protocol of your own."""
+    """Write an assignment file, or start a protocol's folder. The latter takes your solution as --server-cmd."""
     if server_cmd is not None:
         if not path or preset or protocol:
             raise UsageError("With --server-cmd, name a new folder, and give neither --preset nor --protocol.")

@@ -1,6 +1,7 @@
 """The entry point: it names the commands, and turns our errors into plain lines and exit status 2."""
 
 import sys
+from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import entry_points
 from typing import TYPE_CHECKING
@@ -26,21 +27,22 @@ _COMMANDS = {
 _PASSING_ON = {"allow_extra_args": True, "ignore_unknown_options": True, "allow_interspersed_args": False}
 
 
-def _app() -> "typer.Typer":
+def app(only: Sequence[str] = ()) -> "typer.Typer":
+    """With all the commands, or just the one that `only` names."""
     import typer
 
-    app = typer.Typer(
+    group = typer.Typer(
         help="Start a server, play it with several clients, and say which rules of its protocol it keeps.",
         add_completion=False,
         no_args_is_help=True,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    app.callback()(lambda: None)  # a group, even when only one command is loaded
-    for name in [name for name in _COMMANDS if [name] == sys.argv[1:2]] or _COMMANDS:
+    group.callback()(lambda: None)  # a group, even when only one command is loaded
+    for name in [name for name in _COMMANDS if name in only] or _COMMANDS:
         command = getattr(import_module(f"wirejudge.cli.{_COMMANDS[name]}"), name)
-        app.command(context_settings=_PASSING_ON if name == "serve" else None)(command)
-    return app
+        group.command(context_settings=_PASSING_ON if name == "serve" else None)(command)
+    return group
 
 
 def main() -> None:
@@ -61,7 +63,7 @@ def _run_command() -> None:
     try:
         if sys.platform == "win32":
             raise UsageError("wirejudge needs Linux or macOS. On Windows, run it inside WSL.")
-        _app()(prog_name="wirejudge")
+        app(sys.argv[1:2])(prog_name="wirejudge")
     except UsageError as error:
         print("wirejudge:", "\n".join(map(printable, str(error).splitlines())), file=sys.stderr)
         sys.exit(2)

@@ -24,7 +24,7 @@ def merge(
         bool, typer.Option("--private", help="Take lines that seem to contradict each other as each player's own.")
     ] = False,
 ) -> None:
-    """Merge the listings of one game, one for each player, into a transcript."""
+    """Merge a handout's listings into a transcript. There is one listing for each player."""
     from wirejudge.files import write_atomically
     from wirejudge.spec import listings, transcript
 

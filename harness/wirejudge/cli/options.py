@@ -16,12 +16,20 @@ from wirejudge.text import suggestion
 
 _LEVELS = ("auto", "bubblewrap", "user", "none")
 
-AssignmentFile = Annotated[Path | None, typer.Option(metavar="FILE", help="What to build and run, and the points.")]
+AssignmentFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="The assignment file: what to build and run, and the points.")
+]
 ClientCommand = Annotated[str | None, typer.Option(metavar="CMD", help="Judge the client that this command starts.")]
-Protocol = Annotated[str | None, typer.Option(metavar="NAME|FOLDER", help="The protocol, if not the default.")]
-Settings = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Change a setting.")]
-TimeoutScale = Annotated[float | None, typer.Option(metavar="FACTOR", help="Multiply every deadline.")]
-ServerPort = Annotated[int | None, typer.Option(metavar="PORT", help="Connect to this fixed or forwarded port.")]
+Protocol = Annotated[
+    str | None, typer.Option(metavar="NAME|FOLDER", help="An installed protocol, or a folder. Default: hangman.")
+]
+Settings = Annotated[
+    list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Change a setting of the suite. Repeatable.")
+]
+TimeoutScale = Annotated[float | None, typer.Option(metavar="FACTOR", help="Multiply every deadline, by up to 1000.")]
+ServerPort = Annotated[
+    int | None, typer.Option(metavar="PORT", help="Connect to this local port, such as one that a container forwards.")
+]
 Isolation = Annotated[str | None, typer.Option(metavar="LEVEL", help=f"One of: {', '.join(_LEVELS)}.")]
 
 

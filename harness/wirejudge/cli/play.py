@@ -60,19 +60,33 @@ def _complete(record: Path, rule: str | None, fresh: Sessions | None) -> int:
 def play(
     protocol: Annotated[str, typer.Argument(metavar="PROTOCOL")],
     address: Annotated[str | None, typer.Argument(metavar="[[HOST:]PORT]")] = None,
-    server_cmd: Annotated[str | None, typer.Option(metavar="CMD", help="Start this server for the game.")] = None,
-    args: Annotated[str | None, typer.Option(metavar="VALUES", help="The server's arguments, in quotes.")] = None,
+    server_cmd: Annotated[
+        str | None, typer.Option(metavar="CMD", help="Start this server, show its last lines, and stop it afterwards.")
+    ] = None,
+    args: Annotated[
+        str | None,
+        typer.Option(metavar="VALUES", help="The server's arguments, in quotes. With an address: those that it has."),
+    ] = None,
     name: Annotated[list[str] | None, typer.Option(metavar="PLAYER", help="Join by this name. Repeatable.")] = None,
-    raw: Annotated[bool, typer.Option("--raw", help="Send and show exact bytes.")] = False,
-    record: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the game as a transcript.")] = None,
+    raw: Annotated[
+        bool,
+        typer.Option("--raw", help=r"Send lines unchecked, with escapes such as \xNN; a final \c sends no line end."),
+    ] = False,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the game as a transcript, however it ends.")
+    ] = None,
     rule: Annotated[str | None, typer.Option(metavar="ID", help="The rule that the recording is to check.")] = None,
     bot: Annotated[bool, typer.Option("--bot", help="Let a bot play.")] = False,
-    pace: Annotated[float | None, typer.Option(metavar="SECONDS", help="How long the bot takes over a move.")] = None,
-    strategy: Annotated[str | None, typer.Option(metavar="NAME", help="Which bot, if the game has several.")] = None,
+    pace: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="The bot's time for a move. Default: 2 in Hangman, else 0.")
+    ] = None,
+    strategy: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Which Labyrinth bot: euclid (the default) or riemann.")
+    ] = None,
     settings: Settings = None,
     server_port: ServerPort = None,
 ) -> None:
-    """Play a game by hand, on a running server or on one that --server-cmd starts."""
+    """Play a game by hand. The server is running already, or --server-cmd starts it."""
     from wirejudge.process.launcher import Habits, Launcher, StartFailure
     from wirejudge.run.workers import interrupt_on_signals
     from wirejudge.wire.request import Request

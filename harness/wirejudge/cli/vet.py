@@ -27,7 +27,7 @@ def vet(
     ] = None,
     timeout_scale: options.TimeoutScale = None,
 ) -> None:
-    """Test a suite: correct servers must pass it, each faulty one must lose a rule, and each rule must be lost."""
+    """Test a suite on correct and faulty servers. Each faulty one must lose a rule, and each rule must be lost."""
     from wirejudge.run.schedule import judge
     from wirejudge.run.workers import interrupt_on_signals
 

@@ -1,4 +1,4 @@
-"""A Result as JSON, and back. Fields are only ever added; docs/reports.md lists them."""
+"""A Result as JSON, and back. Fields are only ever added; docs/grades.md lists them."""
 
 import json
 from dataclasses import asdict, fields

@@ -5,6 +5,7 @@ about redraws only what has changed, so for such a one all that is still on the 
 """
 
 import codecs
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -71,10 +72,11 @@ class Screen:
 
     def feed(self, data: bytes) -> None:
         room, self._since_input = FLOOD - self._since_input, self._since_input + len(data)
-        try:
-            self._stream.feed(self._decoder.decode(data[: max(0, room)]))
-        except (TypeError, ValueError, LookupError, UnboundLocalError):  # pyte raises on some codes that it lacks
-            self._stream = self._new_stream()
+        for piece in re.split("(?=\x1b)", self._decoder.decode(data[: max(0, room)])):
+            try:
+                self._stream.feed(piece)
+            except (TypeError, ValueError, LookupError, UnboundLocalError):  # pyte raises on some malformed codes
+                self._stream = self._new_stream()
 
     @property
     def is_flooded(self) -> bool:

@@ -44,13 +44,16 @@ def test_a_stopped_server_is_waited_for_at_a_terminal(tmp_path, word, verdict, c
 
 
 def test_steps_are_taken_one_at_a_time_and_a_wait_can_be_ended(tmp_path):
-    with running(tmp_path, "args: foobar 4\nAnn > Ann\nAnn < ...\nAnn < more\n") as (_, port):
-        with at_terminal(tmp_path, "--attach", f"127.0.0.1:{port}", "--step") as judge:
-            for prompt in ("Ann > Ann   [Enter]", "Ann < ...   [Enter]", "Ann < more   [Enter]", "Press Enter to stop"):
-                judge.expect_exact(prompt)
-                judge.sendline()
-            judge.expect_exact("you stopped waiting")
-            assert status(judge) == 1
+    text = "args: foobar 4\nAnn > Ann\nAnn < ...\nAnn < more\n"
+    with (
+        running(tmp_path, text) as (_, port),
+        at_terminal(tmp_path, "--attach", f"127.0.0.1:{port}", "--step") as judge,
+    ):
+        for prompt in ("Ann > Ann   [Enter]", "Ann < ...   [Enter]", "Ann < more   [Enter]", "Press Enter to stop"):
+            judge.expect_exact(prompt)
+            judge.sendline()
+        judge.expect_exact("you stopped waiting")
+        assert status(judge) == 1
 
 
 def test_elsewhere_a_deadline_applies_and_steps_about_the_process_are_skipped(tmp_path):

@@ -152,10 +152,10 @@ def _add_later(suite: Suite[Host]) -> None:
     def losing_line(host: Host) -> None:
         """The line that loses is followed at once by the close. Its mask or its tries are shown."""
         host.join(tries=1)
-        host.expect(host.send(host.guess("a")).tries)
+        host.terminal.wait(lambda: host.terminal.lines, briefly=True)
         line = host.send(host.guess("x"))
         host.server.leave()
-        host.expect(Sight("line", f"'{line.text}'", f"{line.mask.pattern}|{line.tries.pattern}"))
+        host.expect(Sight("that line's mask or tries", lambda text: line.mask.is_in(text) or line.tries.is_in(text)))
 
     @suite.check(rules.END_EXITS, stage=3)
     def after_a_win(host: Host) -> None:

@@ -85,7 +85,7 @@ class Host:
 
     def expect(self, sight: Sight, *, nudging: bool = True) -> None:
         self.nudge_until(sight, 3 * nudging)
-        self.terminal.expect(str(sight), sight.is_on)
+        self.terminal.expect(sight.what, sight.is_on)
 
     def idle(self) -> None:
         """Let the user do nothing for a while. A client may go on reading for a moment after each input."""
