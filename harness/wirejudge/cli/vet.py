@@ -92,7 +92,7 @@ def _strictness(name: str, result: Result) -> Iterator[terminal.Line]:
         place = finding.remark[3:-1] if finding.remark.startswith("At ") else finding.path or check.id
         places.setdefault((finding.rule, finding.message), []).append(place)
     for (rule, message), where in places.items():
-        yield from ((f"  {listed(where)} ({rule or 'no rule'})", ""), (f"    {message}", ""))
+        yield from ((f"  {listed(where, 2)} ({rule or 'no rule'})", ""), (f"    {message}", ""))
     yield from ((f"  {error}", "") for error in failure.errors(result))
 
 

@@ -1,6 +1,7 @@
 """Drawing games from a vocabulary, and playing one on the solution."""
 
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -86,17 +87,19 @@ def draw(vocabulary: Vocabulary, topic: Topic, seed: int, *, plain: bool = False
 
 def _steps(suite: Suite[Any], turn: Turn, client: str) -> list[Step]:
     assert suite.vocabulary
-    known, drawn = suite.vocabulary.values, iter(turn.values)
+    known, drawn = suite.vocabulary.values, iter(enumerate(turn.values))
+    values = {f"drawn{number}": value for number, value in enumerate(turn.values)}
 
-    def spelt(name: str, written: str) -> str:
-        value = next(drawn)
-        if name.removeprefix("size:") not in known:
-            return client.lower() if name == "client" else written
-        return value if turn.shape.is_raw else suite.patterns.fill("{it}", {"it": value})
+    def numbered(found: re.Match[str]) -> str:
+        number, value = next(drawn)
+        if found[1].removeprefix("size:") not in known:
+            return client.lower() if found[1] == "client" else found[0]
+        return value if turn.shape.is_raw else f"{{drawn{number}}}"
 
-    messages = [PLACEHOLDER.sub(lambda found: spelt(found[1], found[0]), each) for each in turn.shape.messages]
+    messages = [PLACEHOLDER.sub(numbered, each) for each in turn.shape.messages]
     if turn.shape.is_raw:
         return [Step(Verb.WRITE, (client,), messages[0])]
+    messages = [suite.patterns.fill(each, values) if "{drawn" in each else each for each in messages]
     return [transcript.saying(client, message, suite.framing()) for message in messages]
 
 

@@ -1,6 +1,7 @@
 """RESP 2, as in Redis. A request is written `SET k "a b"`; a reply `+OK`, `:1`, `"a b"`, `nil` or `[ ... ]`."""
 
 import re
+from collections.abc import Mapping
 
 from wirejudge.spec.framing import FramingError
 from wirejudge.spec.pattern import Difference
@@ -109,6 +110,11 @@ class RespPatterns(Text):
         return " ".join(
             Resp.bulk(each[1:-1]) if quoted and each[0] == '"' else exactly(each) for _, each in _values(text)
         )
+
+    def fill(self, text: str, captures: Mapping[str, str]) -> str:
+        """An empty value that is a word of its own gets quotes, or it would vanish."""
+        empty = {f"{{{name}}}" for name, value in captures.items() if not value}
+        return super().fill(_WORD.sub(lambda word: '""' if word[0] in empty else word[0], text), captures)
 
     def _spell(self, value: str) -> str:
         return escape(value).replace(" ", "\\x20")

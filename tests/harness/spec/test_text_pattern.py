@@ -3,7 +3,7 @@ import pytest
 from wirejudge.solution.loosening import undated
 from wirejudge.spec.http import HttpPatterns
 from wirejudge.spec.irc import IrcPatterns
-from wirejudge.spec.resp import RespPatterns
+from wirejudge.spec.resp import Resp, RespPatterns
 from wirejudge.spec.text_pattern import Text
 
 RESPONSE = 'HTTP/1.1 200 Fine | server: x | content-type: TEXT/html | "a  b"'
@@ -53,3 +53,9 @@ def test_a_mistake_is_named(language, pattern, cause):
 def test_dates_are_loosened_and_other_numbers_kept():
     assert undated("at 2031-02-03T04:05:06Z", 2031, 0).endswith("*")
     assert undated("size 2031, stamp 1927843200", 2031, 1927843205) == "size 2031, stamp *"
+
+
+@pytest.mark.parametrize("value", ["", "a b", '"', "\r\n"])
+@pytest.mark.parametrize("request_text", ["SET k {v}", 'SET k "{v}"'])
+def test_a_value_is_one_string_of_a_resp_request(request_text, value):
+    assert Resp.words(RespPatterns().fill(request_text, {"v": value})) == ["SET", "k", value]
