@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, NoReturn
 
 from wirejudge.oracle.knowledge import Knowledge
+from wirejudge.oracle.naming import rule_of_symptom
 from wirejudge.results import SILENT, Finding
 from wirejudge.spec.rule import Rule
 from wirejudge.spec.suite import Check
@@ -63,6 +64,8 @@ class Trial:
                 self.report(breach.evidence, self.rule)
             elif rule and rule.id in self.knowledge.examined and isinstance(breach, NoStart):
                 self.blame(breach, rule, firm=True)
+            elif breach.objections and self.suite.referee and not self.rule:
+                self.blame(breach, rule_of_symptom(self.suite, breach.objections[0]))
             else:
                 self.blame(breach)
 

@@ -63,5 +63,5 @@ def _protocol(top: TomlTable) -> Iterator[tuple[str, File]]:
     if written:
         _require_portable(top, "protocol", written)
         folder = top.path.parent / written
-        for path in files_of(folder, find_suite(str(folder.resolve())).withheld):
+        for path in files_of(folder, find_suite(str(folder.resolve()), draft=True).withheld):
             yield f"{written}/{path.relative_to(folder)}", File(path.read_bytes(), bool(path.stat().st_mode & 0o100))

@@ -21,7 +21,7 @@ AssignmentFile = Annotated[
 ]
 ClientCommand = Annotated[str | None, typer.Option(metavar="CMD", help="Judge the client that this command starts.")]
 Protocol = Annotated[
-    str | None, typer.Option(metavar="NAME|FOLDER", help="An installed protocol, or a folder. Default: hangman.")
+    str | None, typer.Option(metavar="NAME|FOLDER", help="An installed protocol or a folder, if not the default.")
 ]
 Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Change a setting of the suite. Repeatable.")

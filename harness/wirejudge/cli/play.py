@@ -77,12 +77,8 @@ def play(
     ] = None,
     rule: Annotated[str | None, typer.Option(metavar="ID", help="The rule that the recording is to check.")] = None,
     bot: Annotated[bool, typer.Option("--bot", help="Let a bot play.")] = False,
-    pace: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="The bot's time for a move. Default: 2 in Hangman, else 0.")
-    ] = None,
-    strategy: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Which Labyrinth bot: euclid (the default) or riemann.")
-    ] = None,
+    pace: Annotated[float | None, typer.Option(metavar="SECONDS", help="How long the bot takes over a move.")] = None,
+    strategy: Annotated[str | None, typer.Option(metavar="NAME", help="Which bot, if the game has several.")] = None,
     settings: Settings = None,
     server_port: ServerPort = None,
 ) -> None:

@@ -20,7 +20,7 @@ from wirejudge.wire.sessions import NoStart, Sessions
 
 _QUICK, _SHRINKING = 1.5, 6
 """The seconds within which a game counts as quick, and how many launches may go into making it shorter."""
-_TRACE_LINES = 4
+_TRACE_LINES, _RECHECKS = 4, 3
 _VANISHING = frozenset({symptoms.DIED, symptoms.CLOSED, symptoms.REFUSED, symptoms.MISSING, symptoms.STUCK})
 
 
@@ -123,7 +123,11 @@ class _Controls:
             self._best = tried
             return tried.plan
 
-        Shrinker(self._best.plan, fails, _SHRINKING).drop_actions()
+        whole = self._best
+        Shrinker(whole.plan, fails, _SHRINKING).drop_actions()
+        # The moves that were dropped may have been those that left nothing to the server's chance.
+        if self._best is not whole and not all(fails(self._best.plan) for _ in range(_RECHECKS)):
+            self._best = whole
 
     @property
     def _trace(self) -> tuple[str, ...]:

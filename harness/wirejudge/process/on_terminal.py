@@ -3,7 +3,6 @@
 import contextlib
 import errno
 import os
-import shlex
 import shutil
 import signal
 import termios
@@ -20,12 +19,10 @@ _KIND = "linux"
 _LOCAL_MODES = 3
 
 
-def _found(name: str, folder: str | None, environment: Mapping[str, str]) -> str:
-    """pexpect would look for a relative path in our own folder."""
+def _require(name: str, folder: str | None, environment: Mapping[str, str]) -> None:
     place = str(Path(folder or "", name).absolute()) if "/" in name else name
-    if path := shutil.which(place, path=environment.get("PATH")):
-        return path
-    raise OSError(errno.EACCES if "/" in name and Path(place).exists() else errno.ENOENT, "")
+    if not shutil.which(place, path=environment.get("PATH")):
+        raise OSError(errno.EACCES if "/" in name and Path(place).exists() else errno.ENOENT, "")
 
 
 class OnTerminal:
@@ -41,11 +38,11 @@ class OnTerminal:
                 signal.signal(number, signal.SIG_DFL)
             confinement.enter()
 
-        program = _found(argv[0], folder, environment)
+        _require(argv[0], folder, environment)
         spawn: Any = pexpect.spawn  # its stubs lack ptyproc
         self._child = spawn(
-            program if argv[1:] else shlex.quote(program),
-            list(argv[1:]),
+            "/usr/bin/env",  # pexpect itself would look for the program from our folder, and as our user
+            list(argv),
             cwd=folder,
             env={**environment, "TERM": _KIND, "LINES": str(ROWS), "COLUMNS": str(COLUMNS)},
             dimensions=(ROWS, COLUMNS),

@@ -113,9 +113,9 @@ def replay(again: str, finding: Finding) -> str:
 
 def debug(again: str, finding: Finding) -> str:
     """How to play the failure on a server that is running already, as under a debugger."""
-    if not finding.path or finding.subject != SERVER:
+    if not finding.path or finding.subject != SERVER or not again.startswith("wirejudge check"):
         return ""
-    words = shlex.split(again) or ["wirejudge", "check"]
+    words = shlex.split(again)
     kept = (pair for pair in itertools.pairwise(words) if pair[0] in ("--protocol", "--assignment", "--set"))
     start = "start the server yourself" + f" ({finding.arguments})" * bool(finding.arguments)
     return f"{start}, then: " + shlex.join([*words[:2], "--attach", "PORT", *itertools.chain(*kept), finding.path])

@@ -15,6 +15,7 @@ from wirejudge.process.on_terminal import COLUMNS, ROWS
 
 FLOOD = 256 << 10
 """The most bytes that are read after one input."""
+_CODE = re.compile(r"(\x1b\[[0-?]*[ -/]*[@-~])")
 _MOVES = ("cursor_position", "cursor_up", "cursor_up1", "cursor_to_line", "restore_cursor")
 _EDITS = ("erase_in_line", "erase_characters", "delete_characters")
 
@@ -72,7 +73,7 @@ class Screen:
 
     def feed(self, data: bytes) -> None:
         room, self._since_input = FLOOD - self._since_input, self._since_input + len(data)
-        for piece in re.split("(?=\x1b)", self._decoder.decode(data[: max(0, room)])):
+        for piece in _CODE.split(self._decoder.decode(data[: max(0, room)])):
             try:
                 self._stream.feed(piece)
             except (TypeError, ValueError, LookupError, UnboundLocalError):  # pyte raises on some malformed codes

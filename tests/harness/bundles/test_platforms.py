@@ -61,7 +61,7 @@ def test_paths_outside_the_folder_still_work(assignment, tmp_path):
 
 
 def test_a_protocol_folder_comes_along(assignment):
-    put(assignment.parent / "chat/protocol.toml", "")
+    put(assignment.parent / "chat/protocol.toml", '[[rule]]\nid = "a"')
     put(assignment.parent / "chat/__pycache__/old.pyc", "")
     assignment.write_text('run = "./a"\nprotocol = "./chat"')
     _, files = materials.gather(assignment, Assignment("chat", "./a"), for_students=True, with_hidden=False)

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.judging import ONE_GUESS, python_command, run_cli, run_pytest
+from tests.judging import python_command, run_cli, run_pytest
 from wirejudge.run import selection
 from wirejudge.run.job import Job
 from wirejudge.run.schedule import checks_of
 
+CHAT = Path(__file__).parents[3] / "examples" / "chat"
 SERVER = ("--server-cmd", python_command(Path(__file__).parents[2] / "zoo" / "run.py", "repeated-miss-free"))
 
 
@@ -20,18 +21,24 @@ def failed(folder):
 
 
 def test_every_id_of_a_failing_run_runs_again(tmp_path):
-    (tmp_path / "own.transcript").write_text(f"{ONE_GUESS}Ann < more\n")
-    options = (*SERVER, "--wj-timeout-scale=0.5", "--wj-json=r.json")
+    (tmp_path / "own.transcript").write_text("Ann > NICK ann\nAnn < HELLO\n")
+    options = (f"--protocol={CHAT}", "--server-cmd", python_command(CHAT / "server.py", "--fault", "twins"))
     report = run_pytest(tmp_path, *options, "--wj-suite", "own.transcript").stdout
     printed = set(re.findall(r"^\W*FAIL(?:ED)? +(\S+)", report, re.MULTILINE))
-    checks = [each for each in printed if each.startswith("hangman::guess.repeat/")]
-    assert printed == {*checks, "guess.repeat", "own.transcript::own", "transcript/own"}
+    assert printed == {"chat::transcript/taken", "join.taken", "own.transcript::own", "transcript/own"}
     for name in sorted(printed):
-        wanted = {"guess.repeat" if "guess.repeat" in name else None}
-        assert (run_pytest(tmp_path, *options, name).returncode, failed(tmp_path)) == (1, wanted), name
-        done = run_cli(tmp_path, "check", *SERVER, "--timeout-scale=0.5", "--json=r.json", name)
-        assert (done.returncode, failed(tmp_path)) == (1, wanted), name
-    assert "1/" in run_pytest(tmp_path, *SERVER, "--collect-only", "-k", checks[0]).stdout.splitlines()[-1]
+        wanted = {"join.taken" if "taken" in name else None}
+        assert (run_pytest(tmp_path, *options, "--wj-json=r.json", name).returncode, failed(tmp_path)) == (1, wanted)
+        assert (run_cli(tmp_path, "check", *options, "--json=r.json", name).returncode, failed(tmp_path)) == (1, wanted)
+
+
+def test_an_id_names_its_protocol_and_is_a_keyword(tmp_path):
+    name = "labyrinth::start.port/listens"
+    assert "1 test collected" in run_pytest(tmp_path, *SERVER, "--collect-only", name).stdout
+    name = "hangman::guess.repeat/own_letters_again"
+    assert " 1/" in run_pytest(tmp_path, *SERVER, "--collect-only", "-k", name).stdout.splitlines()[-1]
+    assert run_cli(tmp_path, "check", *SERVER, "--json=r.json", name).returncode == 1
+    assert failed(tmp_path) == {"guess.repeat"}
 
 
 @pytest.mark.parametrize("protocol", ["hangman", "labyrinth", "quotes"])

@@ -13,6 +13,8 @@ from wirejudge.reports.diagram import Lifeline, lay_out
 from wirejudge.results import CheckResult, Finding, Result, RuleResult, Verdict
 from wirejudge.spec.event import Event, Kind
 
+LOGGED = [kind for kind in Kind if kind is not Kind.SILENCE]
+
 GAME = (
     Event(Kind.CONNECT, "Ann"),
     Event(Kind.CONNECT, "Bob"),
@@ -93,15 +95,15 @@ def test_a_fault_past_the_end_of_the_line_is_marked(show):
 
 
 def test_every_kind_of_event_is_put_in_words(show):
-    events = [Event(kind, "" if kind in (Kind.OUTPUT, Kind.EXIT, Kind.GAP) else "Ann", "x") for kind in Kind]
+    events = [Event(kind, "" if kind in (Kind.OUTPUT, Kind.EXIT, Kind.GAP) else "Ann", "x") for kind in LOGGED]
     page = show(failing(events, aspects=("silent",)))
-    assert len(set(page.locator(".row").all_inner_texts())) == len(Kind)
+    assert len(set(page.locator(".row").all_inner_texts())) == len(LOGGED)
     assert page.locator(".complaint").inner_text() == "Timed out. expected 2 tries"
 
 
 def test_hostile_text_stays_text(show):
     text = "</pre></style>\"'><script>document.title='x'</script><img src=x.png>{{ 7 * 7 }}&lt;"
-    events = [Event(kind, text, text) for kind in Kind] + [Event(Kind.RECEIVE, text, text)]
+    events = [Event(kind, text, text) for kind in LOGGED] + [Event(Kind.RECEIVE, text, text)]
     finding = Finding(text, text, text, tuple(events), 3, (text, "more"), text, text, text)
     rule = RuleResult(text, text, text, Verdict.FAIL, 1, text)
     checks = (

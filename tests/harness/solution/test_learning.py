@@ -72,7 +72,7 @@ def test_a_corpus_judges_without_the_solution(tmp_path):
 
 
 def test_the_live_search_shrinks_a_difference_and_charges_nothing(tmp_path):
-    folder = write_protocol(tmp_path, rules='[[rule]]\nid = "down"\nshapes = ["UP a", "DOWN a"]\n')
+    folder = write_protocol(tmp_path, rules='[[rule]]\nid = "down"\nshapes = ["DOWN a"]\n')
     (folder / "down.transcript").write_text("rule: down\nAnn > UP a\nAnn < ...\nAnn > DOWN a\nAnn < COUNT 0\n")
     result = judge(server("negative"), str(folder), seed=1, fuzz=0.001)  # which is time for one game
     ((_, finding),) = result.faults()

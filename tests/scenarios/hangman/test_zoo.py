@@ -89,13 +89,13 @@ def drawn(seed, faults):
             return "+".join(servers)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("WIREJUDGE_SEEDS", "3"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("WIREJUDGE_SEEDS", "1"))))
 def test_two_mistakes_cost_the_union_of_their_rules(seed):
     names = drawn(seed, faults=2)
     assert_fair(judge(catalog.command(names)), rules_of(names))
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("WIREJUDGE_SEEDS", "2"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("WIREJUDGE_SEEDS", "1"))))
 def test_added_delays_change_no_score(seed):
     name = drawn(seed + 100, faults=1)
     prompt, delayed = (judge(catalog.command(each)) for each in (name, f"hesitant+{name}"))

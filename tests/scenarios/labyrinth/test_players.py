@@ -3,6 +3,7 @@
 import json
 import shlex
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -121,7 +122,7 @@ def test_the_rules_are_listed(tmp_path):
 @pytest.mark.parametrize(
     ("options", "complaint"),
     [
-        ((), "judges servers only"),
+        (("--protocol", Path(__file__).parents[3] / "examples" / "chat"), "judges servers only"),
         (("--protocol", "labyrinth", "--server-cmd", "true"), "not both"),
         (("--protocol", "labyrinth", "--server-port", "2000"), "takes no server port"),
         (("--protocol", "labyrinth", "--set", "strategy=rieman"), "no strategy 'rieman'"),

@@ -11,9 +11,9 @@ from wirejudge_scenarios.quotes import suite
 WHOLE = bool(os.environ.get("WIREJUDGE_WHOLE_ZOO"))
 SINGLES = ["NeverListens", "PrintsNoAnswer", "RefusesRightGuess", "MovesOnWhenWrong", "MoreWrapsAround", "NextStays"]
 MIXED = [
-    "NamelessGreeting+LastPictureIsText+LeaksInPath+NextIsFree+FourthEarnsTwo+WinHidesPoints+NoWinnerPicture",
+    "NamelessGreeting+LastPictureIsText+LeaksInPath+NextIsFree+FourthEarnsTwo+NoWinnerPicture",
     "TimerNotReset+TotalOverwritten+SilentlyTurnsAway+KeepsCutFrame+DiesOnBadJson+QuitStays+LeaksInMetadata",
-    "TrustsTheClientsPoints+LoserSeesTheWinnerPicture+TakesAnyPartOfTheName+PicksAtRandom",
+    "TrustsTheClientsPoints+LoserSeesTheWinnerPicture+TakesAnyPartOfTheName+PicksAtRandom+WinHidesPoints",
 ]
 CORRECT = [
     "WrongGuessCosts+EchoesGuesses+CaseMatters+EndsWithTheDeck+ListsOnlyWinners+EncodesAfresh+ForgetsBoard"
