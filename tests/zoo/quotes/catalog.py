@@ -34,7 +34,7 @@ def settings(name):
 
     from wirejudge_clients import quotes
 
-    text = Path(quotes.__file__).with_name("canonical.toml").read_text()
+    text = Path(quotes.__file__).with_name("canonical.toml").read_text().replace("[output]", "[capture]\n[output]")
     edits = [edit for part in name.split("+") for edit in SERVERS[part].dialect]
     for old, new in edits:
         text = text.replace(old, new, 1)

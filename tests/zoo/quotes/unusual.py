@@ -159,7 +159,7 @@ class Ticket(Server):
 
     dialect = (
         ('"start"}}', '"start"}, "payload": {"ticket": {ticket}}}'),
-        ("[output]", '[capture]\nticket = "payload.ticket"\n[output]'),
+        ("[capture]", '[capture]\nticket = "payload.ticket"'),
     )
 
     def on_name(self, payload):
@@ -188,7 +188,7 @@ class AgainByAnotherMessage(Server):
 class RefusesFalsePoints(Server):
     dialect = (
         ('"{guess}"', '"{guess}", "points": {score}'),
-        ("[[invalid]]", '[capture]\nscore = "payload.points"\n[[invalid]]'),
+        ("[capture]", '[capture]\nscore = "payload.points"'),
     )
 
     def on_guess(self, payload):
