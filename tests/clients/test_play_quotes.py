@@ -111,7 +111,10 @@ def test_one_window_is_reused_and_goes_with_the_game(tmp_path):
         display = f":{int(x.stdout.readline())}"
 
         def windows():
-            tree = subprocess.check_output([xwininfo, "-display", display, "-root", "-tree"], text=True, timeout=60)
+            """xwininfo fails if a window goes while it lists them, and is then asked again."""
+            command = [xwininfo, "-display", display, "-root", "-tree"]
+            tries = (subprocess.run(command, capture_output=True, text=True, timeout=60) for _ in range(5))
+            tree = next(done.stdout for done in tries if not done.returncode)
             return re.findall(r'(0x\w+) "Who said it\?".* \d{3}x\d{3}\+', tree)
 
         with terminal(tmp_path, port, "--name", "Ann", pictures="window", DISPLAY=display) as ann:

@@ -18,21 +18,23 @@ from wirejudge_scenarios.hangman import suite
 EXAMPLES = Path(__file__).parents[3] / "examples" / "hangman"
 REFERENCE = shlex.join(suite.reference)
 WHOLE = bool(os.environ.get("WIREJUDGE_WHOLE_ZOO"))
-# Whole runs are costly, so each server has several faults, each of another rule. They are all the kinds that real
-# submissions have, and at least one of every rule. `python -m benchmarks.zoo` judges each fault alone.
+# Whole runs are costly, so each server has several faults, each of another rule. The first list has one of every rule,
+# and the two have all the kinds that real submissions have. `python -m benchmarks.zoo` judges each fault alone.
 MIXED_FAULTS = [
     "empty-guess-crashes+broadcast-to-unnamed+unnamed-left-open+banner",
     "crlf-guess-ignored+surplus-guesses-hang+disconnect-crashes+goodbye",
-    "never-exits+repeat-ignored+empty-name-crashes+late-blank-mask",
     "status-without-tries+crowd-hangs-at-end+one-letter-name-played+prints-descriptor",
     "fixed-game+surplus-guesses-crash+waits-for-rest-of-guess",
-    "status-on-connect+full-queue+drops-burst",
     "comma-separated+miss-after-hit-free+ends-one-try-early",
     "name-left-out+right-costs-on-last-try+join-refills+exits-one",
-    "spaced-mask+status-of-the-connect",
     "repeated-hit-counts-to-win+nul-after-status+own-guesses-first",
-    "private-anonymous",
     "recipients-name+one-try-too-many",
+]
+FURTHER_FAULTS = [  # only with WIREJUDGE_WHOLE_ZOO=1
+    "never-exits+repeat-ignored+empty-name-crashes+late-blank-mask",
+    "status-on-connect+full-queue+drops-burst",
+    "spaced-mask+status-of-the-connect",
+    "private-anonymous",
     "tries-before-the-miss+name-once",
     "every-fifth-dropped",
 ]
@@ -60,10 +62,10 @@ def assert_fair(result, rules):
 def test_the_mixed_faults_cover_every_rule_and_every_real_kind():
     assert set().union(*map(rules_of, MIXED_FAULTS)) == {rule.id for rule in suite.rules}
     real = {name for name, server in catalog.FAULTY.items() if server.real}
-    assert real <= {name for mixed in MIXED_FAULTS for name in mixed.split("+")}
+    assert real <= {name for mixed in MIXED_FAULTS + FURTHER_FAULTS for name in mixed.split("+")}
 
 
-@pytest.mark.parametrize("names", MIXED_FAULTS)
+@pytest.mark.parametrize("names", MIXED_FAULTS + FURTHER_FAULTS * WHOLE)
 def test_each_fault_costs_its_own_rule_and_its_transcript_replays_it(names):
     result = judge(catalog.command(names))
     assert_fair(result, rules_of(names))
@@ -151,7 +153,7 @@ def test_the_mixed_servers_have_every_unusual_way():
     assert {name for mixed in MIXED for name in mixed.split("+")} == catalog.UNUSUAL.keys() - {"slow-start"}
 
 
-@pytest.mark.parametrize("name", MIXED)
+@pytest.mark.parametrize("name", [name for name in MIXED if WHOLE or name != "busy-polling"])
 def test_unusual_servers_get_full_marks(name, monkeypatch):
     monkeypatch.setenv("ZOO_PORT", str(unused_port()))
     assert_full_marks(judge(catalog.command(name), settings=catalog.server(name).settings))

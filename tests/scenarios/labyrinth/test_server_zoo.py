@@ -1,7 +1,7 @@
 """The Labyrinth server suite against servers whose faults are known.
 
 A whole run is costly. WIREJUDGE_WHOLE_ZOO=1 puts every server through one; otherwise correct servers are mixed,
-and one faulty server for each rule meets only that rule's checks.
+and for every second rule one faulty server meets only that rule's checks.
 """
 
 import itertools
@@ -100,7 +100,7 @@ def test_a_correct_server_gets_full_marks(name, settings):
     assert (result.score, result.max_score, result.exit_status) == (100, 100, 0)
 
 
-@pytest.mark.parametrize(("name", "dialect"), in_every_dialect(catalog.FAULTY) if WHOLE else SLICE)
+@pytest.mark.parametrize(("name", "dialect"), in_every_dialect(catalog.FAULTY) if WHOLE else SLICE[::2])
 def test_one_fault_costs_one_rule(name, dialect):
     rule, settings = catalog.FAULTY[name].rule, SETTINGS[dialect]
     if name in ("WaitsOnce", "SitsOutTheWait"):  # a wait must outlast the server's start, on a loaded machine too

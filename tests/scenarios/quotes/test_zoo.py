@@ -12,14 +12,15 @@ WHOLE = bool(os.environ.get("WIREJUDGE_WHOLE_ZOO"))
 SINGLES = ["NeverListens", "PrintsNoAnswer", "RefusesRightGuess", "MovesOnWhenWrong", "MoreWrapsAround", "NextStays"]
 MIXED = [
     "NamelessGreeting+LastPictureIsText+LeaksInPath+NextIsFree+FourthEarnsTwo+NoWinnerPicture",
-    "TimerNotReset+TotalOverwritten+SilentlyTurnsAway+KeepsCutFrame+DiesOnBadJson+QuitStays+LeaksInMetadata",
-    "TrustsTheClientsPoints+LoserSeesTheWinnerPicture+TakesAnyPartOfTheName+PicksAtRandom+WinHidesPoints",
+    "TimerNotReset+TotalOverwritten+SilentlyTurnsAway+KeepsCutFrame+DiesOnBadJson+QuitStays+LeaksInMetadata"
+    "+WinHidesPoints",
+    "TrustsTheClientsPoints+LoserSeesTheWinnerPicture+TakesAnyPartOfTheName+PicksAtRandom",
 ]
 CORRECT = [
-    "WrongGuessCosts+EchoesGuesses+CaseMatters+EndsWithTheDeck+ListsOnlyWinners+EncodesAfresh+ForgetsBoard"
+    "EchoesGuesses+CaseMatters+EndsWithTheDeck+ListsOnlyWinners+EncodesAfresh+ForgetsBoard"
     "+HidesUnchangedPoints+BoardPrompt+Ticket+AgainByAnotherMessage+RefusesFalsePoints+EndsFramesWithNul",
     "OtherNumbers+RepeatsLastPicture+NamesTheOldAnswer+Captions+ListsAtTheName+PicksAhead+FieldsNamedLikeCharacters"
-    "+OnlyTheOwnName+AnyOldCharacter",
+    "+OnlyTheOwnName+AnyOldCharacter+WrongGuessCosts",
 ]
 
 
@@ -53,7 +54,7 @@ def test_each_fault_costs_its_own_rule(names):
     assert with_verdict(result, "fail", "error") == rules_of(names)
 
 
-@pytest.mark.parametrize("name", SINGLES)
+@pytest.mark.parametrize("name", SINGLES if WHOLE else SINGLES[:3])
 def test_a_failure_replays_from_its_transcript(name):
     rule, command = catalog.FAULTY[name].rule, catalog.command(name)
     first = next(check.id for check in suite.checks if check.rule and check.rule.id == rule)

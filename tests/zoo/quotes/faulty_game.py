@@ -247,7 +247,7 @@ class TrustsTheClientsPoints(Server):
     rule = "points.guess"
     dialect = (
         ('"{guess}"', '"{guess}", "points": {score}'),
-        ("[[invalid]]", '[capture]\nscore = "payload.points"\n[[invalid]]'),
+        ("[capture]", '[capture]\nscore = "payload.points"'),
     )
 
     def on_guess(self, payload):
