@@ -102,10 +102,11 @@ class Screen:
         self._was_read = False
 
     def note_echo(self, typed: str, before: list[str]) -> None:
-        """The program has drawn the keys of a line itself. Where it has, those are not counted as shown."""
-        for line in {*self._emulator.drawn, *self.visible}.difference(before):
-            head, found, tail = line.rpartition(typed)
-            self._echoes[line] = head + tail if found else ""
+        """The program may have drawn the keys itself, in the cursor's row. There they do not count as shown."""
+        row = self._emulator.row(self._emulator.cursor.y)
+        head, found, tail = row.rpartition(typed)
+        if found and row not in before:
+            self._echoes[row] = head + tail
 
     def shown(self, *, looking: bool = True) -> list[str]:
         self._was_read |= looking

@@ -75,3 +75,10 @@ def test_a_mask_in_any_layout(line):
 @pytest.mark.parametrize("line", ["3 left", "lives=03", "♥ ♥ ♥", "Lives ***"])
 def test_tries_as_a_number_or_as_signs(line):
     assert [number for number in (2, 3, 4) if sights.tries(number).is_on([line])] == [3]
+
+
+def test_what_is_drawn_elsewhere_while_the_user_types_is_shown():
+    screen = Screen(lambda answer: None)
+    screen.feed(b"\x1b[2;1H-oo- 12\x1b[5;1HGuess: o")
+    screen.note_echo("o", [])
+    assert {"-oo- 12", "Guess: "} == set(screen.shown())

@@ -1,5 +1,6 @@
 """Both sides of a judged client: its user, and a server with one game."""
 
+import itertools
 from dataclasses import dataclass
 
 from wirejudge import Client, Session
@@ -28,7 +29,7 @@ class Host:
     def __init__(self, session: Session) -> None:
         self._session, self.terminal = session, session.terminal
         self._word, self._found, self._tries = "", set[str](), 0
-        self._spare = iter(_SPARE_LETTERS)
+        self._spare = itertools.cycle(_SPARE_LETTERS)
 
     def arrive(self, name: str = USER) -> None:
         """A client may ask for the name before it connects."""
