@@ -161,6 +161,8 @@ class Referee(Lobby):
             yield from [rules.END_CLEANUP, *[rules.END_RESULT] * ("result" not in self._cleared)]
         elif event.kind is Kind.OUTPUT and not self.memo:
             had_result, self._printed = self._result(), (self._printed + event.text)[-4000:]
+            if "result" not in self._cleared and self._result() == self._right_result():
+                yield rules.END_RESULT
             if self.is_alone and self._result() and not had_result and 0.75 < now / self.wait < 1.9:
                 message = f"The server gave up after one wait of {self.wait:g} s, but should wait once more."
                 yield self.wrong(rules.SIGNUP_LOBBY, message, "untimely")

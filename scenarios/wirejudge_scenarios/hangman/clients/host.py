@@ -46,7 +46,9 @@ class Host:
         return status
 
     def _take_what_comes(self) -> None:
-        self.terminal.wait(lambda: self.server.unread, briefly=True)
+        """A slow client is waited for in full, or its line would be taken for the next. Its end need not come."""
+        if self.terminal.wait(lambda: self.server.unread or self.server.connection.ended):
+            self.terminal.wait(lambda: "\n" in self.server.unread, briefly=True)
         self.terminal.settle()
         self.server.take_all()
 
