@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from wirejudge import Framing, FramingError, JavaStrings, JsonStream, LengthPrefix, Lines
+from wirejudge.spec.framing import Buffered
 
 LIMIT = 4 << 20
 _PLAIN: dict[str, Callable[[int], Framing]] = {
@@ -17,22 +18,15 @@ EXAMPLES = (*_PLAIN, "length 2", "length 4 little", "digits 8", "digits until 0a
 _HEX = r"(?P<end>(?:[0-9a-fA-F]{2} ?){1,16})"
 
 
-class _Marked:
+class _Marked(Buffered):
     """Messages after a header that gives their length, or before a mark that ends them.
 
     The header is `width` bytes in a byte `order`, or else decimal digits: that many, or up to the mark `end`.
     """
 
     def __init__(self, *, counted: bool, width: int = 0, order: str = "", end: bytes = b"") -> None:
+        super().__init__()
         self._counted, self._width, self._order, self._end = counted, width, order, end
-        self._buffer = bytearray()
-
-    @property
-    def pending(self) -> bytes:
-        return bytes(self._buffer)
-
-    def feed(self, data: bytes) -> None:
-        self._buffer += data
 
     def pop(self) -> bytes | None:
         cut = self._buffer.find(self._end) if self._end else self._width

@@ -251,7 +251,7 @@ class Monitor:
 
     def withheld(self, *, ending: bool = False) -> set[tuple[frozenset[str], frozenset[str]]]:
         """The symptoms and features of the objections that there would be, if nothing more came."""
-        world = self._outlook.caught_up(self._standing[0])
+        world = self.caught_up
         dues = ((client, due) for client, dues in world.owed.items() for due in dues[-1:] if ending or not due.at_exit)
         return {(self._explain.absence(world, client, due), due.cause.tags | world.features) for client, due in dues}
 

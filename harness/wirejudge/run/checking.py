@@ -68,7 +68,7 @@ def run_task(task: Task, sessions: Sessions, knowledge: Knowledge) -> Report:
     except Exception:
         note = f"This is a fault of the judge, not the server.\n{traceback.format_exc()}"
         report = Report(unplayed(check, Verdict.ERROR, note=note))
-    excuses = [rule.id for rule in check.unless if (rule.id, "") in knowledge.faults and not sessions.exhaustive]
+    excuses = [rule.id for rule in check.unless if knowledge.is_broken(rule.id) and not sessions.exhaustive]
     if excuses and report.result.verdict is Verdict.BLOCKED:
         report = Report(unplayed(check, Verdict.BLOCKED, excuses[0]))
         trial.findings.clear()

@@ -58,9 +58,9 @@ def selecting(job: Job, texts: Sequence[str]) -> Job:
     """The job with just those ids."""
     names = [_parts(text)[1] for text in texts]
     job = replace(job, only_transcripts=False, seed=0 if job.seed is None and LIVE in names else job.seed)
-    checks, chosen = checks_of(job), set[str]()
+    checks, known, chosen = checks_of(job), _ids(job), set[str]()
     for name in names:
-        if name not in _ids(job):
+        if name not in known:
             raise _unknown(job, name)
         own = [check for check in checks if name in (check.id, check.rule and check.rule.id)]
         chosen |= {check.id for check in own or checks[: None if job.suite.rule(name) else 1]}

@@ -30,9 +30,10 @@ class Framing(Protocol):
     def encode(self, message: bytes) -> bytes: ...
 
 
-class _Buffered:
-    def __init__(self, limit: int) -> None:
-        self._limit = limit
+class Buffered:
+    """The bytes that a framing has been fed, and has yet to make messages of."""
+
+    def __init__(self) -> None:
         self._buffer = bytearray()
 
     @property
@@ -43,7 +44,13 @@ class _Buffered:
         self._buffer += data
 
 
-class Lines(_Buffered):
+class _Limited(Buffered):
+    def __init__(self, limit: int) -> None:
+        super().__init__()
+        self._limit = limit
+
+
+class Lines(_Limited):
     """Lines that end in LF or CRLF, of at most `limit` bytes without their end."""
 
     def __init__(self, limit: int = 65536) -> None:
@@ -63,7 +70,7 @@ class Lines(_Buffered):
         return message + b"\n"
 
 
-class JsonStream(_Buffered):
+class JsonStream(_Limited):
     """JSON values with any white space between them, or none. Only their extent is found here, not their meaning.
 
     A number is whole only once something follows it.
@@ -130,7 +137,7 @@ class JsonStream(_Buffered):
         return message + b"\n"
 
 
-class LengthPrefix(_Buffered):
+class LengthPrefix(_Limited):
     """Messages of at most `limit` bytes, each after its length in four bytes, big-endian."""
 
     def __init__(self, limit: int = 4 << 20) -> None:
@@ -152,7 +159,7 @@ class LengthPrefix(_Buffered):
         return len(message).to_bytes(4, "big") + message
 
 
-class JavaStrings(_Buffered):
+class JavaStrings(_Limited):
     """Strings as Java's ObjectOutputStream writes them. Anything else is refused: objects are never read."""
 
     HEADER = b"\xac\xed\x00\x05"

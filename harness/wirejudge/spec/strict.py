@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from wirejudge.spec.framing import FramingError
+from wirejudge.spec.framing import Buffered, FramingError
 
 LINE_ENDS, LENGTHS, HEAD_BODY, SYNTAX = FLAWS = ("line-ends", "lengths", "head-body", "syntax")
 BARE_LF = {LINE_ENDS: "a line of this ends in a bare LF, and should end in CRLF"}
@@ -24,17 +24,7 @@ def framed(text: bytes, wire: bytes, flaws: Mapping[str, str]) -> Framed:
     return message
 
 
-class Strict:
-    def __init__(self) -> None:
-        self._buffer = bytearray()
-
-    @property
-    def pending(self) -> bytes:
-        return bytes(self._buffer)
-
-    def feed(self, data: bytes) -> None:
-        self._buffer += data
-
+class Strict(Buffered):
     def sent(self, data: bytes) -> None:
         """Told of what goes the other way, on which the extent of a reply may depend."""
 

@@ -70,8 +70,9 @@ class Launch:
 
         `awaited` names something that must come. A user who started the server decides how long to wait for that.
         """
-        clock, attendant, began = self.server.clock, self.server.attendant, time.monotonic()
+        clock, attendant = self.server.clock, self.server.attendant
         if attendant and awaited:
+            began = time.monotonic()
             while clock.until(done, clock.unhurried(MOMENT)):
                 if reason := attendant.gives_up(awaited, began):
                     return reason

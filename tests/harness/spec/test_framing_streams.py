@@ -1,11 +1,11 @@
 """The framings whose messages need not be lines."""
 
-import itertools
 import json
 import random
 
 import pytest
 
+from tests.feeding import parse
 from wirejudge.framing import FramingError, JsonStream, LengthPrefix
 
 VALUES = [
@@ -24,14 +24,6 @@ STREAMS = [
     (JsonStream, b" \r\n".join([b"", *VALUES, b""]), VALUES),
     (LengthPrefix, b"".join(map(LengthPrefix().encode, BLOBS)), BLOBS),
 ]
-
-
-def parse(framing, data, cuts=()):
-    messages = []
-    for start, end in itertools.pairwise([0, *cuts, len(data)]):
-        framing.feed(data[start:end])
-        messages.extend(iter(framing.pop, None))
-    return messages
 
 
 @pytest.mark.parametrize(("kind", "data", "messages"), STREAMS, ids=["packed", "spaced", "lengths"])

@@ -1,11 +1,10 @@
 """The framings of format 2: CRLF lines, RESP, HTTP and IRC."""
 
-import itertools
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.feeding import parse
 from wirejudge.spec.framing import FramingError
 from wirejudge.spec.http import Http, HttpPatterns
 from wirejudge.spec.irc import Irc
@@ -39,14 +38,6 @@ STREAMS = {
 }
 each_stream = pytest.mark.parametrize(("kind", "data", "messages", "tail"), STREAMS.values(), ids=STREAMS)
 seeded = settings(max_examples=60, derandomize=True, deadline=None, database=None)
-
-
-def parse(framing, data, cuts=()):
-    messages = []
-    for start, end in itertools.pairwise([0, *cuts, len(data)]):
-        framing.feed(data[start:end])
-        messages.extend(iter(framing.pop, None))
-    return messages
 
 
 @each_stream
